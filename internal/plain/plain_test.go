@@ -1,0 +1,22 @@
+package plain
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestNumber(t *testing.T) {
+	for value, want := range map[float64]string{
+		0: "0", 34: "34", 34.0 / 3: "11.3", 0.4: "0.4", 10: "10", 99.99: "100", 1200.4: "1200",
+		0.00125: "0.00125", -2.5: "-2.5", 5e9: "5000000000",
+	} {
+		assert.Equal(t, want, Number(value))
+	}
+}
+
+func TestLine(t *testing.T) {
+	assert.Equal(t, "a  [31mb", Line("a\n\x1b[31mb", 20))
+	assert.Equal(t, "größ...", Line("größer als", 7))
+	assert.Equal(t, "größer", Line("größer", 6))
+}
