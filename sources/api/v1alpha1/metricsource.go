@@ -1,0 +1,128 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// SecretLabel must be "true" on a Secret before a MetricSource can use it.
+const SecretLabel = "weir.io/source-secret"
+
+// MetricSource tells Weir to poll one backend, and to serve the readings
+// through the custom and external metrics APIs and to Autoscalers in the same
+// namespace.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:shortName=msrc,categories=weir
+// +kubebuilder:printcolumn:name="Type",type=string,JSONPath=`.status.type`
+// +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:printcolumn:name="Interval",type=string,JSONPath=`.status.interval`,priority=1
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name="Message",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
+type MetricSource struct {
+	metav1.TypeMeta `json:",inline"`
+	// +optional
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// Spec names the backend and how often to read it.
+	Spec MetricSourceSpec `json:"spec"`
+
+	// Status lists the metrics served, and says whether they have values.
+	// +optional
+	Status MetricSourceStatus `json:"status,omitzero"`
+}
+
+// MetricSourceList is a list of MetricSources.
+//
+// +kubebuilder:object:root=true
+type MetricSourceList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []MetricSource `json:"items"`
+}
+
+// MetricSourceSpec has exactly one of kafka, sqs, pods and prometheus.
+//
+// +kubebuilder:validation:XValidation:rule="[has(self.kafka), has(self.sqs), has(self.pods), has(self.prometheus)].exists_one(set, set)",message="set exactly one of kafka, sqs, pods and prometheus"
+// +kubebuilder:validation:XValidation:rule="!has(self.maxAge) || duration(self.maxAge) >= duration(has(self.interval) ? self.interval : has(self.kafka) ? '1s' : has(self.pods) ? '2s' : has(self.sqs) ? '5s' : '15s')",message="must be at least the interval, or every value would expire before the next arrives",fieldPath=".maxAge"
+type MetricSourceSpec struct {
+	// Interval is the time between polls, from 100ms to 24h. The default is 1s
+	// for kafka, 2s for pods, 5s for sqs (each call is billed) and 15s for
+	// prometheus.
+	// +optional
+	// +kubebuilder:validation:Type=string
+	// +kubebuilder:validation:MaxLength=32
+	// +kubebuilder:validation:XValidation:rule="self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$') && duration(self) >= duration('100ms') && duration(self) <= duration('24h')",message="must be a duration from 100ms to 24h, such as 500ms, 5s or 1m"
+	Interval *metav1.Duration `json:"interval,omitempty"`
+
+	// MaxAge is how long a value is served after it was measured. Past that,
+	// reads fail with the cause. The default is three intervals, and at least 10s.
+	// +optional
+	// +kubebuilder:validation:Type=string
+	// +kubebuilder:validation:MaxLength=32
+	// +kubebuilder:validation:XValidation:rule="self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$') && duration(self) <= duration('72h')",message="must be a duration up to 72h, such as 10s or 2m"
+	MaxAge *metav1.Duration `json:"maxAge,omitempty"`
+
+	// DescribedObject also serves each metric as an Object metric of this
+	// object. A PerPod metric is then summed over its Pods.
+	// +optional
+	DescribedObject *ObjectReference `json:"describedObject,omitempty"`
+
+	// Kafka reads a consumer group's lag. For a MetricSource called NAME it
+	// serves NAME_lag, NAME_arrival_rate, NAME_demand and NAME_lag_seconds.
+	// +optional
+	Kafka *KafkaSource `json:"kafka,omitempty"`
+
+	// SQS reads a queue's depth. For a MetricSource called NAME it serves
+	// NAME_backlog, NAME_visible, NAME_in_flight and NAME_delayed.
+	// +optional
+	SQS *SQSSource `json:"sqs,omitempty"`
+
+	// Pods scrapes the metrics pages of the selected Pods.
+	// +optional
+	Pods *PodsSource `json:"pods,omitempty"`
+
+	// Prometheus runs instant queries.
+	// +optional
+	Prometheus *PrometheusSource `json:"prometheus,omitempty"`
+}
+
+// ObjectReference names an object in the MetricSource's namespace, or that
+// Namespace itself.
+type ObjectReference struct {
+	// APIVersion is the object's group and version, such as apps/v1. Only the
+	// group counts. The default is the core group.
+	// +optional
+	// +kubebuilder:validation:MaxLength=317
+	// +kubebuilder:validation:Pattern=`^([a-z0-9.-]+/)?[a-z0-9]+$`
+	APIVersion string `json:"apiVersion,omitempty"`
+
+	// Kind is the object's kind, such as Deployment.
+	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:Pattern=`^[A-Za-z][A-Za-z0-9-]*$`
+	Kind string `json:"kind"`
+
+	// Name is the object's name.
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:Pattern=`^[^/%*]+$`
+	Name string `json:"name"`
+}
+
+// TLS turns on TLS towards a backend. Left empty, it trusts the system's roots.
+type TLS struct {
+	// SecretName names a Secret with ca.crt, to trust in place of the system's
+	// roots, or tls.crt and tls.key, to present as a client, or all three. The
+	// Secret needs the label weir.io/source-secret: "true".
+	// +optional
+	// +kubebuilder:validation:MaxLength=253
+	SecretName string `json:"secretName,omitempty"`
+
+	// ServerName is the name that the server's certificate must carry. The
+	// default is the host dialled.
+	// +optional
+	// +kubebuilder:validation:MaxLength=253
+	ServerName string `json:"serverName,omitempty"`
+
+	// InsecureSkipVerify accepts any certificate from the server.
+	// +optional
+	InsecureSkipVerify bool `json:"insecureSkipVerify,omitempty"`
+}
