@@ -1,0 +1,197 @@
+package v1alpha1
+
+import (
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// Autoscaler sets the replica count of a workload from its metrics. It takes the
+// spec of an autoscaling/v2 HorizontalPodAutoscaler and acts on every new sample.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:categories=weir
+// +kubebuilder:printcolumn:name=Reference,type=string,JSONPath=`.status.reference`
+// +kubebuilder:printcolumn:name=Targets,type=string,JSONPath=`.status.targets`
+// +kubebuilder:printcolumn:name=MinPods,type=integer,JSONPath=`.spec.minReplicas`
+// +kubebuilder:printcolumn:name=MaxPods,type=integer,JSONPath=`.spec.maxReplicas`
+// +kubebuilder:printcolumn:name=Replicas,type=integer,JSONPath=`.status.currentReplicas`
+// +kubebuilder:printcolumn:name=Desired,type=integer,JSONPath=`.status.desiredReplicas`
+// +kubebuilder:printcolumn:name=State,type=string,JSONPath=`.status.state`
+// +kubebuilder:printcolumn:name=Mode,type=string,JSONPath=`.spec.mode`,priority=1
+// +kubebuilder:printcolumn:name=Last Scale,type=date,JSONPath=`.status.lastScaleTime`,priority=1
+// +kubebuilder:printcolumn:name=Age,type=date,JSONPath=`.metadata.creationTimestamp`
+type Autoscaler struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// spec says what to scale, on which metrics and within which limits.
+	Spec AutoscalerSpec `json:"spec"`
+	// status says what was decided, and why.
+	// +optional
+	Status AutoscalerStatus `json:"status,omitzero"`
+}
+
+// AutoscalerList is a list of Autoscalers.
+//
+// +kubebuilder:object:root=true
+type AutoscalerList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+
+	Items []Autoscaler `json:"items"`
+}
+
+// AutoscalerSpec is the spec of a HorizontalPodAutoscaler, plus optional fields of Weir's own.
+type AutoscalerSpec struct {
+	// The rules for these fields are in validation.yaml, since their types cannot carry markers.
+	autoscalingv2.HorizontalPodAutoscalerSpec `json:",inline"`
+
+	// mode is Scale, or Observe to decide and report without changing the target.
+	// Observe may run beside an HPA or another Autoscaler.
+	// +kubebuilder:default=Scale
+	// +optional
+	Mode Mode `json:"mode,omitempty"`
+
+	// floors raise the minimum count for a while, once or on a schedule.
+	// The highest one in force applies, up to maxReplicas.
+	// +kubebuilder:validation:MaxItems=64
+	// +listType=atomic
+	// +optional
+	Floors []Floor `json:"floors,omitempty"`
+
+	// fallback is a floor that applies while a metric fails. It never lowers the count.
+	// +optional
+	Fallback *Fallback `json:"fallback,omitempty"`
+
+	// manualScale keeps a count that someone else wrote, as with kubectl scale, as a floor.
+	// +optional
+	ManualScale *ManualScale `json:"manualScale,omitempty"`
+
+	// scaleToZero tunes the steps to and from zero. It has no effect unless minReplicas is 0.
+	// +optional
+	ScaleToZero *ScaleToZero `json:"scaleToZero,omitempty"`
+
+	// podDeletionCost ranks the Pods by a metric before each step down, so that idle Pods go first.
+	// Deployments and ReplicaSets honour the ranking; StatefulSets do not.
+	// +optional
+	PodDeletionCost *PodDeletionCost `json:"podDeletionCost,omitempty"`
+
+	// throughputGuard stops growth when the last step up did not raise throughput,
+	// as when a database is the limit. It needs a Kafka metric. {} takes the defaults.
+	// +optional
+	ThroughputGuard *ThroughputGuard `json:"throughputGuard,omitempty"`
+}
+
+// Mode says whether an Autoscaler acts on its decisions.
+//
+// +kubebuilder:validation:Enum=Scale;Observe
+type Mode string
+
+// The modes.
+const (
+	ModeScale   Mode = "Scale"
+	ModeObserve Mode = "Observe"
+)
+
+// Floor is a minimum count between two times, or on a schedule.
+//
+// +kubebuilder:validation:XValidation:rule="has(self.schedule) || has(self.until)",message="a floor needs until, or a schedule",fieldPath=".until"
+// +kubebuilder:validation:XValidation:rule="!has(self.schedule) || !(has(self.from) || has(self.until))",message="may not be set together with from or until",fieldPath=".schedule"
+// +kubebuilder:validation:XValidation:rule="!has(self.schedule) || has(self.duration) != has(self.endSchedule)",message="a schedule needs exactly one of duration and endSchedule",fieldPath=".duration"
+// +kubebuilder:validation:XValidation:rule="has(self.schedule) || !(has(self.duration) || has(self.endSchedule) || has(self.timeZone))",message="is required with duration, endSchedule or timeZone",fieldPath=".schedule"
+// +kubebuilder:validation:XValidation:rule="!has(self.from) || !has(self.until) || self.from < self.until",message="must be after from",fieldPath=".until"
+type Floor struct {
+	// replicas is the least count while the floor is in force.
+	// +kubebuilder:validation:Minimum=1
+	Replicas int32 `json:"replicas"`
+
+	// from is when a one-off floor starts, such as 2027-03-01T08:00:00Z. The default is at once.
+	// +optional
+	From *metav1.Time `json:"from,omitempty"`
+
+	// until is when a one-off floor ends.
+	// +optional
+	Until *metav1.Time `json:"until,omitempty"`
+
+	// schedule is when a recurring floor starts, as five cron fields: "0 8 * * 1-5".
+	// +optional
+	Schedule string `json:"schedule,omitempty"`
+
+	// duration is how long a recurring floor lasts from each start, such as 10h.
+	// +optional
+	Duration *metav1.Duration `json:"duration,omitempty"`
+
+	// endSchedule is when a recurring floor ends, as five cron fields, instead of duration.
+	// +optional
+	EndSchedule string `json:"endSchedule,omitempty"`
+
+	// timeZone is the IANA zone of the schedules, such as Europe/Berlin. The default is UTC.
+	// +optional
+	TimeZone string `json:"timeZone,omitempty"`
+}
+
+// Fallback is a floor that applies while a metric fails.
+type Fallback struct {
+	// after is how long a metric must have failed without a break, such as 2m. The default is at once.
+	// +optional
+	After metav1.Duration `json:"after,omitzero"`
+
+	// minReplicas is the least count from then until every metric has recovered.
+	// +kubebuilder:validation:Minimum=1
+	MinReplicas int32 `json:"minReplicas"`
+}
+
+// ManualScale keeps a count that someone else wrote.
+type ManualScale struct {
+	// holdFor is how long that count stays a floor, such as 30m.
+	HoldFor metav1.Duration `json:"holdFor"`
+}
+
+// ScaleToZero tunes the steps to and from zero.
+type ScaleToZero struct {
+	// cooldown is how long every Object and External metric must have been idle before the
+	// last replica goes, such as 5m. For that step it takes the place of the scale-down window.
+	// +optional
+	Cooldown metav1.Duration `json:"cooldown,omitzero"`
+
+	// activation sets the values up to which metrics count as idle. An idle metric neither wakes
+	// the workload nor keeps it awake. A metric that is not listed is idle at 0 only.
+	// +kubebuilder:validation:MaxItems=32
+	// +listType=map
+	// +listMapKey=metric
+	// +optional
+	Activation []Activation `json:"activation,omitempty"`
+
+	// minActiveReplicas is the least count while the workload is awake. The default is 1.
+	// +kubebuilder:validation:Minimum=1
+	// +optional
+	MinActiveReplicas int32 `json:"minActiveReplicas,omitempty"`
+}
+
+// Activation is the value that a metric must exceed to wake a workload.
+type Activation struct {
+	// metric is the name of an Object or External metric in spec.metrics.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=253
+	Metric string `json:"metric"`
+
+	// threshold is compared with the metric's whole value, not its value per replica.
+	Threshold resource.Quantity `json:"threshold"`
+}
+
+// PodDeletionCost names the metric that ranks Pods for removal.
+type PodDeletionCost struct {
+	// metric is a per-Pod metric, such as jobs in flight. The Pods with the lowest values go first.
+	// It need not be in spec.metrics.
+	Metric autoscalingv2.MetricIdentifier `json:"metric"`
+}
+
+// ThroughputGuard stops growth that does not raise throughput.
+type ThroughputGuard struct {
+	// probeAfter is how long growth stays stopped before one more step is tried.
+	// +kubebuilder:default="5m"
+	// +optional
+	ProbeAfter metav1.Duration `json:"probeAfter,omitzero"`
+}
