@@ -1,0 +1,31 @@
+package series
+
+import "time"
+
+// Hints are what a source knows beside the value, for the scaler alone.
+type Hints struct {
+	// NeedsOne says why at least one replica must run although the value may
+	// be zero, such as a message in flight. It is empty if zero is safe.
+	NeedsOne string
+	// Wake says that NeedsOne also starts a replica when there is none.
+	Wake bool
+	// Keep is how many running replicas must stay for the reason in NeedsOne,
+	// where that is more than one: those that own stuck partitions.
+	Keep int32
+	// Work is the zero Work unless the source can see how fast its consumers are.
+	Work Work
+}
+
+// Work is the progress of a queue's consumers as a whole.
+type Work struct {
+	// Window is the span that Rate covers, up to the sample's time. Zero means not measured.
+	Window time.Duration
+	// Rate is the messages a second that the consumers finished.
+	Rate float64
+	// Busy says that there is backlog enough to keep every consumer working.
+	Busy bool
+	// Members is the number of consumers that have work assigned, or zero if unknown.
+	Members int32
+	// Rebalancing says that work is changing hands.
+	Rebalancing bool
+}
