@@ -1,0 +1,74 @@
+package collect
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"syscall"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/weir-autoscaler/weir/sources/api/v1alpha1"
+)
+
+func TestEveryBacksOffWhileRefused(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		throttled := Fail(Throttled, "slow down")
+		script := []error{nil, Fail(Unreachable, "down"), throttled, throttled, throttled, throttled, nil, nil}
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		start := time.Now()
+		var polledAt []float64
+		Every(ctx, 5*time.Second, func(context.Context) Result {
+			polledAt = append(polledAt, time.Since(start).Seconds())
+			time.Sleep(time.Second)
+			return Result{Err: script[len(polledAt)-1]}
+		}, func(Result) {
+			if len(polledAt) == len(script) {
+				cancel()
+			}
+		})
+		assert.Equal(t, []float64{0, 5, 10, 20, 40, 70, 100, 105}, polledAt)
+	})
+}
+
+func TestTransportErrorsAreStableAndQuoteNoReply(t *testing.T) {
+	reset := &net.OpError{Op: "read", Source: &net.TCPAddr{Port: 40123}, Err: syscall.ECONNRESET}
+	for want, err := range map[string]error{
+		"Unreachable: db: connection reset by peer":          fmt.Errorf("Get: %w", reset),
+		"Unreachable: db: timed out with no answer":          context.DeadlineExceeded,
+		"Unreachable: db: no such host":                      &net.DNSError{IsNotFound: true},
+		"Unreachable: db: it closed the connection":          io.ErrUnexpectedEOF,
+		"BadResponse: db: its reply could not be understood": errors.New(`malformed HTTP response "hunter2"`),
+	} {
+		failure := Transport("db", err)
+		assert.Equal(t, want, fmt.Sprintf("%s: %v", ReasonOf(failure), failure))
+	}
+}
+
+func TestSecretText(t *testing.T) {
+	secret := Secret{Name: "kafka", Data: map[string][]byte{"password": []byte(" two words\r\n")}}
+	text, err := secret.Text("password")
+	assert.NoError(t, err)
+	assert.Equal(t, " two words", text)
+	_, err = secret.Text("username")
+	assert.EqualError(t, err, "Secret kafka has no key username")
+}
+
+func TestUnusableTLSSecretIsNamed(t *testing.T) {
+	for cause, data := range map[string]map[string][]byte{
+		"none of the keys":      {"ca.pem": []byte("x")},
+		"ca.crt holds no PEM":   {"ca.crt": []byte("x")},
+		"tls.crt and tls.key a": {"tls.key": []byte("hunter2")},
+	} {
+		_, err := Source{Secrets: map[string]Secret{"tls": {Data: data}}}.TLSConfig(&v1alpha1.TLS{SecretName: "tls"})
+		assert.ErrorContains(t, err, cause)
+		assert.Equal(t, InvalidSecret, ReasonOf(err))
+		assert.NotContains(t, err.Error(), "hunter2")
+	}
+}

@@ -1,0 +1,110 @@
+// Package fetch makes the HTTP clients of sources: they dial through the
+// address guard, stay on the host they were sent to, and read bounded replies.
+package fetch
+
+import (
+	"context"
+	"crypto/sha256"
+	"crypto/tls"
+	"fmt"
+	"maps"
+	"net/http"
+	"time"
+
+	"github.com/weir-autoscaler/weir/sources/api/v1alpha1"
+	"github.com/weir-autoscaler/weir/sources/internal/collect"
+	"github.com/weir-autoscaler/weir/sources/internal/netguard"
+	"github.com/weir-autoscaler/weir/sources/internal/shared"
+)
+
+const maxRedirects = 3
+
+// NewTransport returns a transport that dials only what the guard allows. It
+// speaks HTTP/1.1, where a request that times out takes its connection along,
+// and uses no proxy, which would hide the address from the guard.
+func NewTransport(guard netguard.Guard, config *tls.Config) *http.Transport {
+	return &http.Transport{
+		DialContext:            guard.Dialer().DialContext,
+		TLSClientConfig:        config,
+		TLSHandshakeTimeout:    10 * time.Second,
+		DisableCompression:     true,
+		MaxIdleConnsPerHost:    32,
+		IdleConnTimeout:        90 * time.Second,
+		MaxResponseHeaderBytes: 64 << 10,
+		// There is a connection for each Pod, and requests are short.
+		WriteBufferSize: 1 << 10,
+	}
+}
+
+// NewClient returns a client that adds header to each request, and fails a
+// reply of more than limit bytes once decompressed.
+func NewClient(transport http.RoundTripper, header http.Header, limit int64) *http.Client {
+	return &http.Client{Transport: &roundTripper{next: transport, header: header, limit: limit}, CheckRedirect: stayOnHost}
+}
+
+// stayOnHost keeps credentials, and the choice of address, away from the peer.
+func stayOnHost(next *http.Request, via []*http.Request) error {
+	if first := via[0].URL; next.URL.Scheme != first.Scheme || next.URL.Host != first.Host {
+		return collect.Fail(collect.BadResponse, "it redirects to another scheme, host or port, which Weir does not follow")
+	}
+	if len(via) > maxRedirects {
+		return collect.Fail(collect.BadResponse, fmt.Sprintf("it redirects more than %d times", maxRedirects))
+	}
+	return nil
+}
+
+type roundTripper struct {
+	next   http.RoundTripper
+	header http.Header
+	limit  int64
+}
+
+func (r *roundTripper) RoundTrip(original *http.Request) (*http.Response, error) {
+	request := *original
+	request.Header = make(http.Header, len(original.Header)+len(r.header)+2)
+	request.Header["User-Agent"] = []string{"weir"}
+	maps.Copy(request.Header, original.Header)
+	maps.Copy(request.Header, r.header)
+	request.Header["Accept-Encoding"] = []string{"gzip"}
+	if host := r.header.Get("Host"); host != "" {
+		request.Host = host
+	}
+	response, err := r.next.RoundTrip(&request)
+	if err != nil {
+		return nil, err
+	}
+	// The body of this reply is the bare connection, which no deadline ends.
+	if response.StatusCode == http.StatusSwitchingProtocols {
+		response.Body.Close()
+		return nil, Status(response.StatusCode)
+	}
+	return bound(response, r.limit), nil
+}
+
+// Pool shares connections between sources with equal credentials.
+type Pool struct {
+	Guard      netguard.Guard
+	transports shared.Values[[sha256.Size]byte, *http.Transport]
+}
+
+// Client returns a client for a source, whose connections last until ctx ends.
+func (p *Pool) Client(ctx context.Context, source collect.Source, spec *v1alpha1.TLS, auth *v1alpha1.HTTPAuth, limit int64) (*http.Client, error) {
+	config, err := source.TLSConfig(spec)
+	if err != nil {
+		return nil, err
+	}
+	header, err := headerOf(source, auth)
+	if err != nil {
+		return nil, err
+	}
+	credentials := fmt.Appendf(nil, "%q", header)
+	if spec != nil {
+		credentials = fmt.Appendf(credentials, "%q %t %x", spec.ServerName, spec.InsecureSkipVerify, source.Secrets[spec.SecretName].Fingerprint())
+	}
+	transport := p.transports.Use(ctx, sha256.Sum256(credentials), func(life context.Context) *http.Transport {
+		transport := NewTransport(p.Guard, config)
+		context.AfterFunc(life, transport.CloseIdleConnections)
+		return transport
+	})
+	return NewClient(transport, header, limit), nil
+}
