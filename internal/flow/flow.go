@@ -1,0 +1,131 @@
+// Package flow turns a consumer group's offsets, read now and then, into lag,
+// arrival rate, demand, age and throughput. It does no I/O and reads no clock,
+// so the Kafka source and the simulator share it.
+package flow
+
+import "time"
+
+// DefaultWindow is the span of the arrival rate.
+const DefaultWindow = 30 * time.Second
+
+// NoCommit is the Commit of a partition for which the group has none.
+const NoCommit = -1
+
+// Config describes the consumers, and what is asked of them.
+type Config struct {
+	// DrainWithin is how soon a backlog should be gone.
+	DrainWithin time.Duration
+	// StuckAfter is how long an owned partition may wait without a commit.
+	StuckAfter time.Duration
+	// Window is the span of the arrival rate. Zero means DefaultWindow.
+	Window time.Duration
+	// Earliest says that consumers with no usable commit start at the oldest message.
+	Earliest bool
+}
+
+// Owner says whether a member of the group has a partition.
+type Owner int8
+
+const (
+	OwnerUnknown Owner = iota
+	Unowned
+	Owned
+)
+
+// Span is the offsets from From up to, and without, To.
+type Span struct{ From, To int64 }
+
+// Offsets is what is known of one partition.
+type Offsets struct {
+	// At is when Start, End and Commit were read. Unless it is later than the
+	// last time, they are ignored. The zero time leaves the partition out.
+	At                 time.Time
+	Start, End, Commit int64
+
+	// Hollow lists, in order, offsets that hold nothing a consumer receives.
+	Hollow []Span
+	// Written is the timestamp of the oldest waiting message, if known. It is
+	// used only while Topic.Undated reports that message.
+	Written time.Time
+	Owner   Owner
+}
+
+// Position is the offset at which a consumer would go on.
+func (o *Offsets) Position(earliest bool) int64 {
+	switch {
+	case o.Commit >= o.Start && o.Commit >= 0:
+		return min(o.Commit, o.End)
+	case earliest:
+		return min(o.Start, o.End)
+	default:
+		return o.End
+	}
+}
+
+// Reading is the state of one topic or, through Add, of several.
+type Reading struct {
+	// Lag is the number of messages past the commits.
+	Lag float64
+	// Backlog is Lag without stuck partitions, and without the messages that
+	// are probably handled and not yet committed.
+	Backlog float64
+	// ArrivalRate is in messages a second, over Window. Window is zero until
+	// there are two observations, and the rate is then unknown.
+	ArrivalRate float64
+	Window      time.Duration
+	// Demand is ArrivalRate + Backlog / DrainWithin, without stuck partitions.
+	Demand float64
+	// Age is that of the oldest message in Lag. Undated makes it a lower bound.
+	Age     time.Duration
+	Undated bool
+
+	// Throughput is the messages a second that the group committed. It covers
+	// nothing before the last ThroughputWindow, which is zero while it is unknown.
+	Throughput       float64
+	ThroughputWindow time.Duration
+	// Active counts the partitions with work, and Behind those whose last commit left some waiting.
+	Active, Behind int
+
+	// Committed says that the group has a commit on some partition.
+	Committed bool
+	// Found has the findings of all partitions together.
+	Found Finding
+}
+
+// Busy says that there is backlog enough to keep every consumer working, so
+// that Throughput is what they can do rather than what they were given.
+func (r *Reading) Busy() bool {
+	return r.Behind > 0 && 4*r.Behind >= 3*r.Active
+}
+
+// Add takes in another topic's reading.
+func (r *Reading) Add(other Reading) {
+	r.Lag += other.Lag
+	r.Backlog += other.Backlog
+	r.ArrivalRate += other.ArrivalRate
+	r.Window = max(r.Window, other.Window)
+	r.Demand += other.Demand
+	r.Age = max(r.Age, other.Age)
+	r.Undated = r.Undated || other.Undated
+	r.Throughput += other.Throughput
+	r.ThroughputWindow = max(r.ThroughputWindow, other.ThroughputWindow)
+	r.Active += other.Active
+	r.Behind += other.Behind
+	r.Committed = r.Committed || other.Committed
+	r.Found |= other.Found
+}
+
+// Finding is a set of conditions of a partition.
+type Finding uint8
+
+const (
+	// Stuck is an owner, waiting messages and no commit for StuckAfter.
+	Stuck Finding = 1 << iota
+	// Expired is a commit below the start: messages were deleted unread.
+	Expired
+	// Ahead is a commit past the end, as after a topic was made anew.
+	Ahead
+	// Skipping is recent arrivals that a consumer starting now would not
+	// receive, because the partition has no usable commit.
+	Skipping
+)

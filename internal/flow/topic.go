@@ -1,0 +1,125 @@
+package flow
+
+import (
+	"cmp"
+	"time"
+)
+
+// Throughput is measured over at least one commit interval, within these bounds.
+const (
+	leastThroughputWindow = 10 * time.Second
+	mostThroughputWindow  = 2 * time.Minute
+)
+
+// Topic is the history of one group on one topic. The zero Topic is ready for use.
+type Topic struct {
+	// All other times are durations since epoch, a third of the size.
+	epoch      time.Time
+	partitions []partition
+	// wasted counts those arrivals that went to stuck partitions.
+	arrived, wasted, done counter
+}
+
+// Observe takes in the offsets of every partition, by partition number, and
+// returns the topic's state. It may be called again with the same offsets and
+// more details of them. It keeps nothing of the slice.
+func (t *Topic) Observe(config Config, now time.Time, offsets []Offsets) Reading {
+	config.Window = cmp.Or(config.Window, DefaultWindow)
+	if t.epoch.IsZero() {
+		t.epoch = now
+	}
+	if more := len(offsets) - len(t.partitions); more > 0 {
+		t.partitions = append(t.partitions, make([]partition, more)...)
+	}
+	t.partitions = t.partitions[:len(offsets)]
+	t.record(config, offsets)
+
+	var reading Reading
+	clock, period := now.Sub(t.epoch), time.Duration(0)
+	for i := range offsets {
+		p, o := &t.partitions[i], &offsets[i]
+		if o.At.IsZero() {
+			p.found, p.undated = 0, false
+			continue
+		}
+		p.assess(config, o, clock, &reading)
+		reading.Age = max(reading.Age, p.age(o, now, clock))
+		reading.Undated = reading.Undated || p.undated && o.Written.IsZero()
+		period = max(period, p.period())
+	}
+
+	reading.ArrivalRate, reading.Window = t.arrived.steadyRate(config.Window)
+	wasted, _ := t.wasted.rate(config.Window)
+	reading.Demand = max(reading.ArrivalRate-wasted, 0) + reading.Backlog/config.DrainWithin.Seconds()
+	reading.Throughput, reading.ThroughputWindow = t.throughput(clock, period)
+	return reading
+}
+
+// record adds what is new in the offsets to the history.
+func (t *Topic) record(config Config, offsets []Offsets) {
+	var latest time.Time
+	for i := range offsets {
+		if offsets[i].At.After(latest) {
+			latest = offsets[i].At
+		}
+	}
+	if latest.IsZero() {
+		return
+	}
+	clock := latest.Sub(t.epoch)
+	t.arrived.extend(clock, config.Window)
+	t.wasted.extend(clock, config.Window)
+	var done int64
+	for i := range offsets {
+		p, o := &t.partitions[i], &offsets[i]
+		if o.At.IsZero() {
+			continue
+		}
+		since := p.seenAt
+		arrived, committed := p.observe(config, o, o.At.Sub(t.epoch))
+		t.arrived.add(since, arrived)
+		if p.found&Stuck != 0 {
+			t.wasted.add(since, arrived)
+		}
+		done += committed
+	}
+	// Points lie on commits alone, so that a rate between them has no sawtooth.
+	if done > 0 {
+		t.done.extend(clock, mostThroughputWindow)
+		t.done.add(clock, done)
+	}
+}
+
+func (t *Topic) throughput(clock, period time.Duration) (float64, time.Duration) {
+	window := min(max(period, leastThroughputWindow), mostThroughputWindow)
+	rate, span := t.done.rate(window)
+	if span == 0 {
+		return 0, 0
+	}
+	silent := clock - t.done.last().at
+	if silent > 2*window {
+		return 0, window
+	}
+	return rate, span + silent
+}
+
+// Findings returns those of one partition.
+func (t *Topic) Findings(partition int) Finding {
+	return t.partitions[partition].found
+}
+
+// Waited is how long a partition has had waiting messages and no commit.
+func (t *Topic) Waited(partition int) time.Duration {
+	p := &t.partitions[partition]
+	return p.seenAt - p.waitingSince
+}
+
+// Undated reports whether a partition's oldest waiting message came before
+// the history begins. If so, it has that offset, and came before that time.
+func (t *Topic) Undated(partition int) (offset int64, before time.Time, undated bool) {
+	p := &t.partitions[partition]
+	if !p.undated {
+		return 0, time.Time{}, false
+	}
+	return p.oldest, t.epoch.Add(p.timeline[0].at), true
+}
