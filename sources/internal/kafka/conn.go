@@ -1,0 +1,191 @@
+package kafka
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"time"
+
+	"github.com/IBM/sarama"
+	"github.com/rcrowley/go-metrics"
+	"github.com/twmb/franz-go/pkg/kmsg"
+
+	"github.com/weir-autoscaler/weir/sources/internal/collect"
+)
+
+const (
+	clientID = "weir"
+
+	// A reply may take this much, and bytesPerItem more for each topic, group or partition asked about.
+	baseReplyLimit  = 4 << 20
+	bytesPerItem    = 4 << 10
+	mostReplyLimit  = 64 << 20
+	loginReplyLimit = 64 << 10
+)
+
+// Nothing reads sarama's own meters, and each would keep a ticker busy.
+func init() { metrics.UseNilMetrics = true }
+
+// conn is one logged-in connection to a broker, for one goroutine at a time.
+// It uses sarama's Broker alone: sarama's Client takes every broker's lock to
+// choose one, so that one hung broker would stall them all.
+type conn struct {
+	socket  *socket
+	broker  *sarama.Broker
+	timeout time.Duration
+	// versions has the newest version of each request that the broker takes.
+	versions map[kmsg.Key]int16
+	// proven says that the connection has a login, or has shown that it needs none.
+	proven bool
+	unhook func() bool
+}
+
+// connect dials, logs in and learns the broker's versions. The connection lasts until close, or until ctx ends.
+func (l *login) connect(ctx context.Context, addr string) (*conn, error) {
+	dialCtx, cancel := context.WithTimeout(ctx, l.timeout)
+	defer cancel()
+	raw, err := l.open(dialCtx, addr)
+	if err != nil {
+		return nil, err
+	}
+	c := &conn{socket: &socket{Conn: raw}, broker: sarama.NewBroker(addr), timeout: l.timeout, proven: l.mechanism != ""}
+	c.unhook = context.AfterFunc(ctx, func() { c.abort(ctx.Err()) })
+
+	config := sarama.NewConfig()
+	config.ClientID, config.Version = clientID, sarama.MaxVersion
+	config.Net.Proxy.Enable, config.Net.Proxy.Dialer = true, c.socket
+	l.configureSASL(ctx, config)
+	err = c.call(loginReplyLimit, func() error {
+		if err := c.broker.Open(config); err != nil {
+			return err
+		}
+		_, err := c.broker.Connected()
+		return err
+	})
+	if err == nil {
+		err = c.blameLogin(c.call(loginReplyLimit, c.learnVersions))
+	}
+	if err == nil {
+		return c, nil
+	}
+	// Some brokers refuse credentials by hanging up.
+	if c.close(); hungUp(err) && c.socket.lastKey == kmsg.SASLAuthenticate {
+		err = sarama.ErrSASLAuthenticationFailed
+	}
+	return nil, err
+}
+
+// open returns a connection with TLS already on it, so that the socket above sees Kafka's own frames.
+func (l *login) open(ctx context.Context, addr string) (net.Conn, error) {
+	raw, err := l.dial(ctx, "tcp", addr)
+	if err != nil || l.tls == nil {
+		return raw, err
+	}
+	config := l.tls.Clone()
+	if config.ServerName == "" {
+		config.ServerName, _, _ = net.SplitHostPort(addr) // The dial has parsed it.
+	}
+	secured := tls.Client(raw, config)
+	if err = secured.HandshakeContext(ctx); err == nil {
+		return secured, nil
+	}
+	_ = raw.Close()
+	if hungUp(err) {
+		return nil, collect.Fail(collect.TLSFailed, "it closed the connection during the TLS handshake: is this a TLS listener?")
+	}
+	return nil, err
+}
+
+func (c *conn) learnVersions() error {
+	reply, err := c.broker.ApiVersions(&sarama.ApiVersionsRequest{})
+	if err != nil {
+		return err
+	}
+	c.versions = make(map[kmsg.Key]int16, len(reply.ApiKeys))
+	for _, api := range reply.ApiKeys {
+		c.versions[kmsg.Key(api.ApiKey)] = api.MaxVersion
+	}
+	// Before version 4, to ask about a topic is to create it.
+	if c.versions[kmsg.Metadata] < 4 {
+		return collect.Fail(collect.BadResponse, "it is older than Kafka 0.11")
+	}
+	return nil
+}
+
+// batchesGroups reports whether one OffsetFetch can ask about many groups, as from Kafka 3.0.
+func (c *conn) batchesGroups() bool { return c.versions[kmsg.OffsetFetch] >= 8 }
+
+// call runs an exchange within the timeout, with replies of up to limit bytes.
+func (c *conn) call(limit int, exchange func() error) error {
+	c.socket.limit.Store(int64(limit))
+	timer := time.AfterFunc(c.timeout, func() { c.abort(context.DeadlineExceeded) })
+	defer timer.Stop()
+	err := exchange()
+	if err == nil {
+		return nil
+	}
+	// sarama reports what followed from a broken socket, and the socket knows why it broke.
+	if cause := c.socket.failure(); cause != nil && !errors.Is(cause, net.ErrClosed) {
+		return cause
+	}
+	return err
+}
+
+// ask sends one request that names so many items.
+func ask[Request, Reply any](c *conn, items int, send func(Request) (Reply, error), request Request) (reply Reply, err error) {
+	err = c.call(min(baseReplyLimit+items*bytesPerItem, mostReplyLimit), func() error {
+		reply, err = send(request)
+		return err
+	})
+	err = c.blameLogin(err)
+	c.proven = c.proven || err == nil
+	return reply, err
+}
+
+// blameLogin explains the hang-up with which a broker meets a client that should have logged in.
+func (c *conn) blameLogin(err error) error {
+	if hungUp(err) && !c.proven {
+		return collect.Fail(collect.Unreachable, "it closed the connection at the first request: does this listener need sasl?")
+	}
+	return err
+}
+
+// fetch sends a Fetch past sarama, which would decompress and decode every
+// record of the reply. Weir needs the headers of the batches alone.
+func (c *conn) fetch(request *kmsg.FetchRequest) (*kmsg.FetchResponse, error) {
+	const newestFixedVersion, headerSize = 11, 4
+	request.Version = min(c.versions[kmsg.Fetch], newestFixedVersion)
+	reply := &kmsg.FetchResponse{Version: request.Version}
+	return reply, c.call(fetchReplyLimit, func() error {
+		// sarama leaves the deadlines of its last request behind.
+		if err := c.socket.SetDeadline(time.Time{}); err != nil {
+			return err
+		}
+		frame := kmsg.NewRequestFormatter(kmsg.FormatterClientID(clientID)).AppendRequest(nil, request, 0)
+		if _, err := c.socket.Write(frame); err != nil {
+			return err
+		}
+		body, err := c.socket.readFrame()
+		if err != nil {
+			return err
+		}
+		if len(body) < headerSize {
+			return fmt.Errorf("reading a Fetch reply: %w", io.ErrShortBuffer)
+		}
+		return reply.ReadFrom(body[headerSize:])
+	})
+}
+
+// abort ends whatever the connection is doing, from any goroutine.
+func (c *conn) abort(cause error) {
+	_ = c.socket.fail(cause)
+	_ = c.broker.Close()
+}
+
+func (c *conn) close() {
+	c.unhook()
+	c.abort(net.ErrClosed)
+}

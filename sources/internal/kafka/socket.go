@@ -1,0 +1,110 @@
+package kafka
+
+import (
+	"encoding/binary"
+	"fmt"
+	"io"
+	"net"
+	"sync/atomic"
+
+	"github.com/twmb/franz-go/pkg/kmsg"
+
+	"github.com/weir-autoscaler/weir/sources/internal/collect"
+)
+
+const prefixSize = 4
+
+// socket is a connection that refuses an oversized reply before its reader
+// allocates room for it, and that remembers the first cause of its failure.
+type socket struct {
+	net.Conn
+	limit atomic.Int64
+	cause atomic.Pointer[error]
+
+	// unread is what the reader has yet to get of prefix, and left of the body behind it.
+	prefix [prefixSize]byte
+	unread []byte
+	left   int
+	// lastKey is the kind of the last request. Each is written whole.
+	lastKey kmsg.Key
+}
+
+// Dial hands sarama the socket, which is already connected.
+func (s *socket) Dial(_, _ string) (net.Conn, error) { return s, nil }
+
+func (s *socket) Read(p []byte) (int, error) {
+	if len(s.unread) == 0 && s.left == 0 {
+		if err := s.readPrefix(); err != nil {
+			return 0, err
+		}
+	}
+	if len(s.unread) > 0 {
+		n := copy(p, s.unread)
+		s.unread = s.unread[n:]
+		return n, nil
+	}
+	n, err := s.Conn.Read(p[:min(len(p), s.left)])
+	s.left -= n
+	return n, s.fail(err)
+}
+
+func (s *socket) Write(p []byte) (int, error) {
+	if len(p) >= prefixSize+2 {
+		s.lastKey = kmsg.Key(binary.BigEndian.Uint16(p[prefixSize:]))
+	}
+	n, err := s.Conn.Write(p)
+	return n, s.fail(err)
+}
+
+func (s *socket) readPrefix() error {
+	if _, err := io.ReadFull(s.Conn, s.prefix[:]); err != nil {
+		return s.fail(err)
+	}
+	const tlsAlert = 0x1503
+	size, limit := int64(binary.BigEndian.Uint32(s.prefix[:])), s.limit.Load()
+	switch {
+	case size>>16 == tlsAlert:
+		return s.fail(collect.Fail(collect.TLSFailed, "it speaks TLS: set tls"))
+	case size > limit && limit == loginReplyLimit:
+		return s.fail(collect.Fail(collect.BadResponse, "it does not speak Kafka's protocol"))
+	case size > limit:
+		return s.fail(collect.Fail(collect.LimitExceeded, fmt.Sprintf("its reply is over the limit of %d MiB", limit>>20)))
+	}
+	s.unread, s.left = s.prefix[:], int(size)
+	return nil
+}
+
+// readFrame returns the next reply, without its size.
+func (s *socket) readFrame() ([]byte, error) {
+	if err := s.readPrefix(); err != nil {
+		return nil, err
+	}
+	s.unread = nil
+	body := make([]byte, s.left)
+	_, err := io.ReadFull(s, body)
+	return body, err
+}
+
+// fail closes the socket, unless err is nil. After an error or a timeout, its
+// replies would no longer line up with requests.
+func (s *socket) fail(err error) error {
+	if err == nil {
+		return nil
+	}
+	cause := err
+	if s.cause.CompareAndSwap(nil, &cause) {
+		// Closing TLS in good form could block on a peer that does not read.
+		if secured, ok := s.Conn.(interface{ NetConn() net.Conn }); ok {
+			_ = secured.NetConn().Close()
+		}
+		_ = s.Close()
+	}
+	return err
+}
+
+func (s *socket) failure() error {
+	if cause := s.cause.Load(); cause != nil {
+		return *cause
+	}
+	return nil
+}

@@ -1,0 +1,162 @@
+package kafka
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/twmb/franz-go/pkg/kerr"
+	"github.com/twmb/franz-go/pkg/kfake"
+	"github.com/twmb/franz-go/pkg/kgo"
+	"github.com/twmb/franz-go/pkg/kmsg"
+
+	"github.com/weir-autoscaler/weir/internal/flow"
+)
+
+func TestATailOfMarkersIsNoLagAndARecordIs(t *testing.T) {
+	run(t, func(t *testing.T, f *fixture) {
+		f.topic("orders", 0)
+		f.begin("a", 10)(kgo.TryCommit)
+		f.commit("billing", "orders", 10)
+		w := f.watch("billing")
+		for _, result := range w.all() {
+			assert.Zero(t, whole(t, result, lag), "not even the first result may wake a replica")
+			assert.Zero(t, whole(t, result, lagSeconds))
+		}
+
+		pass(time.Hour / 60)
+		f.produce("orders", 1)
+		pass(time.Second)
+		assert.Equal(t, 1.0, w.value(lag))
+		assert.Less(t, w.value(lagSeconds), 1.0, "the age is the record's and not the marker's")
+	})
+}
+
+func TestAbortedAndOpenTransactionsCountOnlyForThoseWhoReceiveThem(t *testing.T) {
+	run(t, func(t *testing.T, f *fixture) {
+		f.topic("orders", 1)
+		f.commit("billing", "orders", 1)
+		f.start("audit", topics("orders"), earliest) // It shows the topic to hold a plain record.
+		all := f.start("billing", named("all"))
+		committed := f.watch("billing", readCommitted)
+
+		end := f.begin("a", 5000)
+		pass(time.Second)
+		assert.Equal(t, 5000.0, all.value(lag))
+		end(kgo.TryAbort)
+		pass(3 * time.Second)
+		for _, result := range committed.all() {
+			assert.Zero(t, whole(t, result, lag))
+		}
+
+		f.begin("a", 5)(kgo.TryCommit)
+		f.begin("b", 20)(kgo.TryAbort)
+		f.begin("b", 2)(kgo.TryCommit)
+		pass(3 * time.Second)
+		assert.Equal(t, 7.0, committed.value(lag))
+	})
+}
+
+func TestAMarkerIsFoundInATopicThatHadNoTransactions(t *testing.T) {
+	run(t, func(t *testing.T, f *fixture) {
+		f.topic("orders", 1)
+		f.commit("billing", "orders", 0)
+		w := f.watch("billing")
+		assert.Equal(t, 1.0, w.value(lag))
+
+		f.begin("a", 9)(kgo.TryCommit)
+		f.commit("billing", "orders", 10)
+		pass(stoodStill + 2*time.Second)
+		assert.Zero(t, w.value(lag))
+	})
+}
+
+func TestWithoutReadRightsAMarkerCountsAndStatusSaysSo(t *testing.T) {
+	run(t, func(t *testing.T, f *fixture) {
+		f.topic("orders", 0)
+		f.begin("a", 10)(kgo.TryCommit)
+		f.commit("billing", "orders", 10)
+		denial := f.fake.Fault(kfake.Fault{Keys: []kmsg.Key{kmsg.Fetch}, Err: kerr.TopicAuthorizationFailed, Count: -1})
+		w := f.watch("billing")
+		pass(30 * time.Second)
+		for _, result := range w.all() {
+			assert.Equal(t, 1.0, whole(t, result, lag))
+			require.Len(t, result.Warnings, 1)
+		}
+		assert.Contains(t, w.warnings()["NoReadAccess"], "topic orders partition 0")
+		assert.Equal(t, 1, denial.Hits(), "each refusal is a line in the broker's log")
+
+		denial.Remove()
+		pass(retryDenied)
+		assert.Zero(t, w.value(lag))
+		assert.Empty(t, w.warnings())
+	})
+}
+
+func TestHealthyConsumersCauseNoFetches(t *testing.T) {
+	run(t, func(t *testing.T, f *fixture) {
+		f.topic("orders", 1, 1, 1)
+		f.consume("billing", "orders", 5*time.Second, -1)
+		f.watch("billing", topics("orders"), earliest)
+		pass(10 * time.Second)
+		f.network.count()
+		for range 20 {
+			f.produce("orders", 1, 2, 50)
+			pass(1500 * time.Millisecond)
+		}
+		requests, _ := f.network.count()
+		assert.Zero(t, requests[kmsg.Fetch])
+		assert.Zero(t, requests[kmsg.DescribeGroups])
+	})
+}
+
+func batch(first int64, count int32, attributes int16, producer int64) []byte {
+	const headerAfterLength = 49
+	b := kmsg.RecordBatch{
+		FirstOffset: first, Length: headerAfterLength, Magic: 2, Attributes: attributes,
+		LastOffsetDelta: count - 1, NumRecords: count, ProducerID: producer,
+	}
+	return b.AppendTo(nil)
+}
+
+func interleaved() []byte {
+	var data []byte
+	for _, b := range [][]byte{
+		batch(0, 4, transactionalBatch, 1), // aborted
+		batch(4, 2, transactionalBatch, 2),
+		batch(6, 1, transactionalBatch|controlBatch, 1),
+		batch(7, 3, transactionalBatch, 1),
+		batch(15, 1, 0, -1), // after compaction
+		batch(16, 9, 0, -1)[:30],
+	} {
+		data = append(data, b...)
+	}
+	return data
+}
+
+func fetched(data []byte) *kmsg.FetchResponseTopicPartition {
+	return &kmsg.FetchResponseTopicPartition{
+		RecordBatches:       data,
+		AbortedTransactions: []kmsg.FetchResponseTopicPartitionAbortedTransaction{{ProducerID: 1, FirstOffset: 0}},
+	}
+}
+
+func TestBatchHeadersShowWhatAConsumerSkips(t *testing.T) {
+	committed := readStretch(fetched(interleaved()), 2, true)
+	assert.Equal(t, flow.Span{From: 2, To: 16}, committed.read, "a batch that is cut off is not read")
+	assert.Equal(t, []flow.Span{{From: 2, To: 4}, {From: 6, To: 7}, {From: 10, To: 15}}, committed.hollow)
+	assert.Equal(t, committed.hollow[1:], readStretch(fetched(interleaved()), 2, false).hollow)
+}
+
+func FuzzReadStretch(f *testing.F) {
+	f.Add(interleaved(), int64(2))
+	f.Fuzz(func(t *testing.T, data []byte, from int64) {
+		s := readStretch(fetched(data), from, true)
+		require.GreaterOrEqual(t, s.read.To, from)
+		for _, span := range s.hollow {
+			require.True(t, from <= span.From && span.From < span.To && span.To <= s.read.To, "%v in %v", s.hollow, s.read)
+			from = span.To
+		}
+	})
+}
