@@ -1,0 +1,153 @@
+package prometheus
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.uber.org/goleak"
+
+	"github.com/weir-autoscaler/weir/sources/internal/collect"
+	"github.com/weir-autoscaler/weir/sources/internal/collecttest"
+	"github.com/weir-autoscaler/weir/sources/series"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+const total = "metrics: [{name: m, query: work, semantics: Total}]"
+
+// vector takes labels, as the inside of a JSON object, and values in turn.
+func vector(labelsAndValues ...string) string {
+	var items []string
+	for i := 0; i < len(labelsAndValues); i += 2 {
+		items = append(items, fmt.Sprintf(`{"metric":{%s},"value":[1700000000,%q]}`, labelsAndValues[i], labelsAndValues[i+1]))
+	}
+	return result("vector", "["+strings.Join(items, ",")+"]")
+}
+
+func result(kind, value string) string {
+	return fmt.Sprintf(`{"status":"success","data":{"resultType":%q,"result":%s}}`, kind, value)
+}
+
+func warned(warning, reply string) string {
+	return fmt.Sprintf(`{"warnings":[%q],%s`, warning, reply[1:])
+}
+
+func ok(body string) http.HandlerFunc { return collecttest.Reply(http.StatusOK, body) }
+
+func watch(t *testing.T, cache *collecttest.Cache, handler http.HandlerFunc, fields string) *collecttest.Run {
+	spec := fmt.Sprintf("{interval: 100ms, maxAge: 1m, prometheus: {url: '%s/prom/', %s}}", collecttest.Serve(t, handler).URL, fields)
+	return collecttest.Start(t, New(collecttest.Loopback, cache), collecttest.Source(t, spec))
+}
+
+func TestSeriesKeepTheirLabelsForSelectors(t *testing.T) {
+	run := watch(t, nil, ok(vector(`"__name__":"work","queue":"a"`, "800", `"queue":"b"`, "0", ``, "5")), total)
+	assert.NotContains(t, run.AwaitValue("m", 805).Items[0].Labels, "__name__")
+	for selector, want := range map[string]float64{
+		"queue=b": 0, "queue!=b": 805, "queue in (a,b)": 800, "queue notin (a)": 5, "queue": 800, "!queue": 5,
+	} {
+		reading, err := run.External("m", selector)
+		require.NoError(t, err, "S8 %s", selector)
+		assert.Equal(t, want, reading.Value, "S8 %s", selector)
+	}
+	_, err := run.External("m", "queue=c")
+	assert.ErrorIs(t, err, series.ErrNoMatch)
+}
+
+func TestAQueryCarriesItsPathParametersAndHeaders(t *testing.T) {
+	watch(t, nil, func(w http.ResponseWriter, r *http.Request) {
+		// Some proxies allow GET alone.
+		if r.Method != http.MethodGet {
+			w.WriteHeader(http.StatusMethodNotAllowed)
+			return
+		}
+		assert.Equal(t, "/prom/api/v1/query?namespace=a%26b&query=work", r.URL.String())
+		assert.Equal(t, "shop", r.Header.Get("X-Scope-OrgID"))
+		fmt.Fprint(w, result("scalar", `[1,"0.4"]`))
+	}, total+", parameters: {namespace: a&b}, headers: {X-Scope-OrgID: shop}").AwaitValue("m", 0.4)
+}
+
+func TestAnEmptyResultIsZeroOnlyIfAskedAndWhole(t *testing.T) {
+	const zero = "metrics: [{name: m, query: work, semantics: Total, emptyIsZero: true}]"
+	watch(t, nil, ok(vector()), zero).AwaitValue("m", 0)
+	_ = watch(t, nil, ok(vector()), total).AwaitProblem(0, collect.NoData, "emptyIsZero")
+	_ = watch(t, nil, ok(vector(``, "NaN")), zero).AwaitProblem(0, collect.NoData, "NaN")
+	_ = watch(t, nil, ok(warned("store down", vector())), zero).AwaitProblem(0, collect.Incomplete, "could not read all")
+}
+
+func TestAPartialResultIsALowerBound(t *testing.T) {
+	assert.Error(t, watch(t, nil, ok(warned("store down", vector(``, "4"))), total).AwaitValue("m", 4).Partial)
+	assert.NoError(t, watch(t, nil, ok(warned("PromQL info: not a counter", vector(``, "4"))), total).AwaitValue("m", 4).Partial)
+}
+
+func TestBadRepliesSayWhyAndQuoteNothing(t *testing.T) {
+	refuse := func(status int, kind, message string) http.HandlerFunc {
+		return collecttest.Reply(status, fmt.Sprintf(`{"status":"error","errorType":%q,"error":%q}`, kind, message))
+	}
+	many := func(n int, item string) http.HandlerFunc {
+		return ok(result("vector", "["+strings.Repeat(item+",", n-1)+item+"]"))
+	}
+	for name, tc := range map[string]struct {
+		handler http.HandlerFunc
+		reason  collect.Reason
+		want    string
+	}{
+		"a typo": {
+			refuse(400, "bad_data", `invalid parameter "query": 1:3: parse error: unknown function with name "private"`),
+			collect.InvalidSpec, `invalid at line 1, column 3 ("rk"): no such function`,
+		},
+		"a position elsewhere": {refuse(400, "bad_data", "9:9: parse error: private"), collect.InvalidSpec, "is invalid"},
+		"a failed run":         {refuse(422, "execution", "private: many-to-many matching"), collect.BadResponse, "several series on both sides"},
+		"no tenant":            {collecttest.Reply(401, "no org id private"), collect.Unauthorized, "X-Scope-OrgID"},
+		"a wrong path":         {collecttest.Reply(404, "private"), collect.NotFound, "/api/v1"},
+		"overloaded":           {collecttest.Reply(429, "private"), collect.Throttled, "HTTP 429"},
+		"down":                 {refuse(503, "timeout", "private"), collect.Unreachable, "HTTP 503"},
+		"garbage":              {ok("<html>private"), collect.BadResponse, "not an instant vector"},
+		"no data":              {ok(`{"status":"success"}`), collect.BadResponse, "not an instant vector"},
+		"a string":             {ok(result("string", `[1,"private"]`)), collect.BadResponse, "not an instant vector"},
+		"a null scalar":        {ok(result("scalar", `null`)), collect.BadResponse, "not an instant vector"},
+		"an empty scalar":      {ok(result("scalar", `[]`)), collect.BadResponse, "not an instant vector"},
+		"a null series":        {many(1, "null"), collect.BadResponse, "not an instant vector"},
+		"no value":             {many(1, `{"metric":{}}`), collect.BadResponse, "not an instant vector"},
+		"a range":              {ok(result("matrix", "[]")), collect.InvalidSpec, "range vector"},
+		"a histogram":          {many(1, `{"metric":{},"histogram":[1,{"count":"1","sum":"1"}]}`), collect.InvalidSpec, "histogram_count"},
+		"many series":          {many(maxSeries+1, `{"value":[1,"1"]}`), collect.LimitExceeded, "10000 series"},
+		"many tiny objects":    {many(100*maxSeries, "{}"), collect.LimitExceeded, "10000 series"},
+		"endless":              {collecttest.Endless(vector(``, "0"), " "), collect.LimitExceeded, "8 MiB"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			run := watch(t, nil, tc.handler, "metrics: [{name: m, query: work, semantics: Total, emptyIsZero: true}]")
+			problem := run.AwaitProblem(0, tc.reason, tc.want)
+			assert.ErrorContains(t, problem, "Prometheus at 127.0.0.1:")
+			assert.NotContains(t, problem.Error(), "private")
+		})
+	}
+}
+
+func TestEachQueryFailsHangsAndBacksOffAlone(t *testing.T) {
+	var good, refused, hung atomic.Int64
+	run := watch(t, nil, func(w http.ResponseWriter, r *http.Request) {
+		switch r.FormValue("query") {
+		case "good":
+			fmt.Fprint(w, vector(``, fmt.Sprint(min(good.Add(1), 8))))
+		case "refused":
+			refused.Add(1)
+			w.WriteHeader(http.StatusTooManyRequests)
+		default:
+			hung.Add(1)
+			collecttest.Hang(w, r)
+		}
+	}, `timeout: 2m, metrics: [{name: good, query: good, semantics: Level},
+	   {name: refused, query: refused, semantics: Total}, {name: hung, query: hung, semantics: Total}]`)
+	run.AwaitValue("good", 8)
+	_ = run.AwaitProblem(1, collect.Throttled, "429")
+	assert.ErrorIs(t, run.Problem(2), series.ErrNotPolled, "S11")
+	assert.EqualValues(t, 1, hung.Load())
+	assert.Less(t, refused.Load(), good.Load())
+
+	_ = watch(t, nil, collecttest.Hang, total+", timeout: 20ms").AwaitProblem(0, collect.Unreachable, "timed out")
+}
