@@ -1,0 +1,151 @@
+package sources
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/weir-autoscaler/weir/sources/api/v1alpha1"
+	"github.com/weir-autoscaler/weir/sources/internal/collect"
+	"github.com/weir-autoscaler/weir/sources/series"
+)
+
+// controller keeps one run for each MetricSource. It has a single worker, as
+// it never waits on anything but its cache.
+type controller struct {
+	// lifetime outlasts each call of Reconcile, as the collectors must.
+	lifetime   context.Context
+	client     client.Client
+	store      *series.Store
+	collectors map[string]collect.Collector
+	mayWrite   func() bool
+	quota      *quota
+	// statusErrors thins out the log of failed status writes.
+	statusErrors *rate.Sometimes
+
+	mu   sync.RWMutex
+	runs map[types.NamespacedName]*run
+}
+
+func newController(
+	ctx context.Context, cluster client.Client, store *series.Store, collectors map[string]collect.Collector, opts Options,
+) *controller {
+	return &controller{
+		lifetime: ctx, client: cluster, store: store, collectors: collectors, mayWrite: opts.MayWrite,
+		quota:        newQuota(opts.MaxSources, opts.MaxSourcesPerNamespace),
+		statusErrors: &rate.Sometimes{Interval: time.Minute},
+		runs:         map[types.NamespacedName]*run{},
+	}
+}
+
+// Reconcile starts, restarts or stops the polling of one source, and then of
+// any that the change has moved across a limit.
+func (c *controller) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
+	for pending := []types.NamespacedName{req.NamespacedName}; len(pending) > 0; pending = pending[1:] {
+		name, source := pending[0], &v1alpha1.MetricSource{}
+		switch err := c.client.Get(ctx, name, source); {
+		case apierrors.IsNotFound(err):
+			c.forget(name)
+			pending = append(pending, c.quota.leave(name)...)
+		case err != nil:
+			return reconcile.Result{}, err
+		default:
+			pending = append(pending, c.quota.join(name, source.CreationTimestamp.Time)...)
+			c.sync(ctx, source)
+		}
+	}
+	return reconcile.Result{}, nil
+}
+
+func (c *controller) sync(ctx context.Context, source *v1alpha1.MetricSource) {
+	name, plan := client.ObjectKeyFromObject(source), c.plan(source)
+	r := c.runOf(name)
+	if r == nil || r.uid != source.UID || r.generation != source.Generation {
+		if old := r; old != nil {
+			// Values of the old spec must not land in the new one's series, but
+			// its connections stay until the new collector has had its pick.
+			defer old.detach()()
+		}
+		r = newRun(c.store, source, plan.Metrics)
+		c.mu.Lock()
+		c.runs[name] = r
+		c.mu.Unlock()
+	}
+	if r.backend == "" {
+		r.withdraw(collect.Fail(collect.InvalidSpec, "spec names no backend that this version of Weir knows"))
+		return
+	}
+	if err := c.quota.check(name); err != nil {
+		r.withdraw(err)
+		return
+	}
+	r.declare()
+	if object := r.source.Describes; object.Kind == "Namespace" && object.Group == "" && object.Name != name.Namespace {
+		r.fail(collect.Fail(collect.InvalidSpec, "describedObject.name: a source can describe only its own Namespace, "+name.Namespace))
+		return
+	}
+	secrets, versions, err := c.secrets(ctx, name.Namespace, plan.Secrets)
+	if err != nil {
+		r.fail(err)
+		return
+	}
+	r.start(c.lifetime, c.collectors[r.backend], &source.Spec, secrets, versions)
+}
+
+func (c *controller) forget(name types.NamespacedName) {
+	c.mu.Lock()
+	r := c.runs[name]
+	delete(c.runs, name)
+	c.mu.Unlock()
+	if r != nil {
+		r.withdraw(nil)
+	}
+}
+
+func (c *controller) plan(source *v1alpha1.MetricSource) collect.Plan {
+	collector, known := c.collectors[source.Spec.Type()]
+	if !known {
+		return collect.Plan{}
+	}
+	plan := collector.Plan(source.Name, &source.Spec)
+	plan.Secrets = slices.DeleteFunc(plan.Secrets, func(name string) bool { return name == "" })
+	return plan
+}
+
+// secrets loads a source's Secrets, with a text that changes when any of them does.
+func (c *controller) secrets(ctx context.Context, namespace string, names []string) (map[string]collect.Secret, string, error) {
+	secrets, versions := make(map[string]collect.Secret, len(names)), ""
+	for _, name := range names {
+		secret := &corev1.Secret{}
+		// The cache lacks unlabelled Secrets, so it cannot tell a tenant whether one exists.
+		if err := c.client.Get(ctx, types.NamespacedName{Namespace: namespace, Name: name}, secret); err != nil {
+			return nil, "", collect.Fail(collect.InvalidSecret,
+				fmt.Sprintf("Secret %s does not exist in this namespace, or lacks the label %s=true", name, v1alpha1.SecretLabel))
+		}
+		secrets[name] = collect.Secret{Name: name, Data: secret.Data}
+		versions += fmt.Sprintf("%x", secrets[name].Fingerprint())
+	}
+	return secrets, versions, nil
+}
+
+func (c *controller) runOf(name types.NamespacedName) *run {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return c.runs[name]
+}
+
+func (c *controller) allRuns() []*run {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return slices.AppendSeq(make([]*run, 0, len(c.runs)), maps.Values(c.runs))
+}

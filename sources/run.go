@@ -1,0 +1,158 @@
+package sources
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/weir-autoscaler/weir/sources/api/v1alpha1"
+	"github.com/weir-autoscaler/weir/sources/internal/collect"
+	"github.com/weir-autoscaler/weir/sources/series"
+)
+
+// run is the polling of one generation of a MetricSource. A new Secret
+// restarts its collector and keeps its values; a new spec makes a new run.
+type run struct {
+	store      *series.Store
+	uid        types.UID
+	generation int64
+	backend    string
+	interval   time.Duration
+	source     series.Source
+	began      time.Time
+	reporting  reporting
+
+	mu       sync.Mutex
+	declared bool
+	// attempt is the collector that may publish; it is nil while none runs.
+	attempt *attempt
+	// refusal is why the source is not in the store at all.
+	refusal    error
+	polled     bool
+	measured   time.Time
+	warnings   []v1alpha1.Warning
+	partitions int32
+}
+
+type attempt struct {
+	secretVersions string
+	stop           context.CancelFunc
+}
+
+func newRun(store *series.Store, source *v1alpha1.MetricSource, metrics []series.Metric) *run {
+	interval, maxAge := source.Spec.Timing()
+	r := &run{
+		store: store, uid: source.UID, generation: source.Generation, backend: source.Spec.Type(),
+		interval: interval, began: time.Now(), measured: time.Now(), reporting: newReporting(source),
+		source: series.Source{
+			NamespacedName: client.ObjectKeyFromObject(source), Created: source.CreationTimestamp.Time,
+			MaxAge: maxAge, Metrics: metrics,
+		},
+	}
+	if object := source.Spec.DescribedObject; object != nil {
+		r.source.Describes = series.Object{
+			GroupKind: schema.FromAPIVersionAndKind(object.APIVersion, object.Kind).GroupKind(), Name: object.Name,
+		}
+	}
+	return r
+}
+
+// declare puts the source in the store, unless it is there.
+func (r *run) declare() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !r.declared {
+		r.declared, r.refusal = true, nil
+		r.store.Declare(r.source)
+	}
+}
+
+// withdraw stops polling and takes the source out of the store.
+func (r *run) withdraw(cause error) {
+	r.detach()()
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.declared, r.refusal, r.polled = false, cause, true
+	r.store.Remove(r.source.NamespacedName)
+}
+
+// detach silences the collector at once, and returns the function that stops it.
+func (r *run) detach() (stop func()) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	old := r.attempt
+	if r.attempt = nil; old == nil {
+		return func() {}
+	}
+	return old.stop
+}
+
+// fail stops polling. As after a failed poll, the last value lasts until maxAge.
+func (r *run) fail(cause error) {
+	r.detach()()
+	r.publish(nil, collect.Result{Err: cause})
+}
+
+// start runs the collector, unless it already runs with these Secrets.
+func (r *run) start(
+	ctx context.Context, collector collect.Collector, spec *v1alpha1.MetricSourceSpec, secrets map[string]collect.Secret, versions string,
+) {
+	r.mu.Lock()
+	old := r.attempt
+	if old != nil && old.secretVersions == versions {
+		r.mu.Unlock()
+		return
+	}
+	ctx, stop := context.WithCancel(ctx)
+	current := &attempt{secretVersions: versions, stop: stop}
+	r.attempt = current
+	r.mu.Unlock()
+
+	if old != nil {
+		defer old.stop()
+	}
+	source := collect.Source{NamespacedName: r.source.NamespacedName, Spec: spec, Interval: r.interval, MaxAge: r.source.MaxAge, Secrets: secrets}
+	if err := collector.Start(ctx, source, func(result collect.Result) { r.publish(current, result) }); err != nil {
+		r.fail(err)
+	}
+}
+
+func (r *run) publish(from *attempt, result collect.Result) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if from != r.attempt {
+		return
+	}
+	samples := result.Samples
+	if result.Err != nil {
+		samples = slices.Repeat([]series.Sample{{Err: result.Err}}, len(r.source.Metrics))
+	}
+	r.store.Publish(r.source.NamespacedName, samples)
+	r.polled, r.warnings = true, result.Warnings
+	if result.Err == nil {
+		r.partitions = result.Partitions
+	}
+	if from != nil {
+		observePoll(r.backend, result.Took, samples)
+	}
+	if slices.ContainsFunc(samples, func(s series.Sample) bool { return s.Err == nil && s.Unknown == nil }) {
+		r.measured = time.Now()
+	}
+}
+
+func (r *run) hasPolled() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.polled
+}
+
+func (r *run) age(now time.Time) time.Duration {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return max(0, now.Sub(r.measured))
+}

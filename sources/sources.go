@@ -1,0 +1,128 @@
+// Package sources runs a collector for each MetricSource, feeds the series
+// store with what it finds, and reports each source's health in its status.
+package sources
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/netip"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/weir-autoscaler/weir/sources/api/v1alpha1"
+	"github.com/weir-autoscaler/weir/sources/series"
+)
+
+// Options configure the MetricSource controller.
+type Options struct {
+	// AllowNetworks, if not empty, are the only networks that sources may dial.
+	AllowNetworks []netip.Prefix
+	// AWSIdentityNamespaces may use Weir's own AWS identity.
+	AWSIdentityNamespaces []string
+	// MaxSources and MaxSourcesPerNamespace limit how many sources are polled.
+	MaxSources, MaxSourcesPerNamespace int
+	// MayWrite reports whether this replica is the one that writes status.
+	MayWrite func() bool
+}
+
+const (
+	secretIndex = "secrets"
+	// A new replica waits this long at most for its first values before it
+	// takes traffic, so readiness never hangs on a backend.
+	warmUp = 3 * time.Second
+)
+
+// Setup adds the controller to a manager whose cache holds only the Secrets
+// that carry v1alpha1.SecretLabel. The function returned is a readiness check.
+func Setup(ctx context.Context, mgr manager.Manager, store *series.Store, opts Options) (ready func() error, err error) {
+	collectors, err := newCollectors(ctx, mgr, opts)
+	if err != nil {
+		return nil, err
+	}
+	c := newController(ctx, mgr.GetClient(), store, collectors, opts)
+	err = mgr.GetFieldIndexer().IndexField(ctx, &v1alpha1.MetricSource{}, secretIndex, func(object client.Object) []string {
+		return c.plan(object.(*v1alpha1.MetricSource)).Secrets
+	})
+	if err != nil {
+		return nil, fmt.Errorf("watching MetricSources (are Weir's CRDs installed?): %w", err)
+	}
+	// An object deleted and made again while the watch was down arrives as an update.
+	specChanged := predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
+		return e.ObjectOld.GetGeneration() != e.ObjectNew.GetGeneration() || e.ObjectOld.GetUID() != e.ObjectNew.GetUID()
+	}}
+	err = ctrl.NewControllerManagedBy(mgr).
+		For(&v1alpha1.MetricSource{}, builder.WithPredicates(specChanged)).
+		Watches(&corev1.Secret{}, handler.EnqueueRequestsFromMapFunc(c.usersOf)).
+		Complete(c)
+	if err != nil {
+		return nil, err
+	}
+	if err := setupStatus(mgr, c); err != nil {
+		return nil, err
+	}
+	warm := make(chan struct{})
+	err = mgr.Add(manager.RunnableFunc(func(ctx context.Context) error {
+		defer close(warm)
+		c.awaitWarm(ctx)
+		return nil
+	}))
+	return func() error {
+		select {
+		case <-warm:
+			return nil
+		default:
+			return errors.New("MetricSources are still loading")
+		}
+	}, errors.Join(err, registerMetrics(c))
+}
+
+// usersOf lists the sources that name a Secret.
+func (c *controller) usersOf(ctx context.Context, secret client.Object) []reconcile.Request {
+	return requestsFor(c.cached(ctx, client.InNamespace(secret.GetNamespace()), client.MatchingFields{secretIndex: secret.GetName()}))
+}
+
+func requestsFor(sources []v1alpha1.MetricSource) []reconcile.Request {
+	requests := make([]reconcile.Request, len(sources))
+	for i := range sources {
+		requests[i].NamespacedName = types.NamespacedName{Namespace: sources[i].Namespace, Name: sources[i].Name}
+	}
+	return requests
+}
+
+// cached lists sources that the caller must not change.
+func (c *controller) cached(ctx context.Context, filters ...client.ListOption) []v1alpha1.MetricSource {
+	var list v1alpha1.MetricSourceList
+	if err := c.client.List(ctx, &list, append(filters, client.UnsafeDisableDeepCopy)...); err != nil && ctx.Err() == nil {
+		ctrl.Log.Error(err, "Could not list MetricSources")
+	}
+	return list.Items
+}
+
+// awaitWarm returns once the sources that existed at the start have been
+// polled, or have had their chance.
+func (c *controller) awaitWarm(ctx context.Context) {
+	pending := requestsFor(c.cached(ctx))
+	deadline := time.Now().Add(warmUp)
+	for len(pending) > 0 && time.Now().Before(deadline) {
+		if r := c.runOf(pending[0].NamespacedName); r != nil && r.hasPolled() {
+			pending = pending[1:]
+			continue
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(50 * time.Millisecond):
+		}
+	}
+}
