@@ -1,0 +1,95 @@
+package decide
+
+import "time"
+
+// Decision is a replica count and the reasoning behind it. Its methods put that into words,
+// so that the many evaluations that nobody reads cost no formatting.
+type Decision struct {
+	// Current is the count observed, and Replicas the count decided.
+	Current, Replicas int32
+	// Metrics has a proposal for each of Policy.Metrics.
+	Metrics []Proposal
+	// Winner is the index of the largest proposal, or -1 if no metric has a value.
+	Winner int
+	// Limits are what moved the count from the winning proposal to Replicas, in order.
+	Limits []Limit
+	// Recheck is the earliest time at which the same observation may give another decision.
+	// It is zero if time alone changes nothing.
+	Recheck time.Time
+	// ScaledToZero says that Replicas is zero by this Autoscaler's doing or adoption.
+	ScaledToZero bool
+	// Capacity is the last measurement of one replica's throughput, if there is one.
+	Capacity *Capacity
+	// Stall is set while the last step up has not raised throughput.
+	Stall *Stall
+}
+
+// Reason names a kind of limit. Where the HPA has a name for it, that is used.
+type Reason string
+
+// The kinds of limit, in the order in which they apply.
+const (
+	ScalingDisabled     Reason = "ScalingDisabled"
+	PartitionCap        Reason = "PartitionCap"
+	MetricFailed        Reason = "MetricFailed"
+	Idle                Reason = "Idle"
+	KeptAwake           Reason = "KeptAwake"
+	ScaleUpStabilized   Reason = "ScaleUpStabilized"
+	ScaleDownStabilized Reason = "ScaleDownStabilized"
+	WithinNoise         Reason = "WithinNoise"
+	AwaitingEffect      Reason = "AwaitingEffect"
+	ScaleUpLimit        Reason = "ScaleUpLimit"
+	ScaleDownLimit      Reason = "ScaleDownLimit"
+	TooManyReplicas     Reason = "TooManyReplicas"
+	TooFewReplicas      Reason = "TooFewReplicas"
+	ThroughputGuard     Reason = "ThroughputGuard"
+	MinActiveReplicas   Reason = "MinActiveReplicas"
+	Cooldown            Reason = "Cooldown"
+	Floor               Reason = "Floor"
+	Fallback            Reason = "Fallback"
+	ManualScale         Reason = "ManualScale"
+	Held                Reason = "Held"
+)
+
+// Limit is a window, policy, bound, floor, cap or hold that changed a decision.
+type Limit struct {
+	Reason Reason
+	// Replicas is the count after this limit.
+	Replicas int32
+	// Until is when the limit eases, or zero if time alone does not ease it.
+	Until time.Time
+	// note is the source's or the user's own words.
+	note string
+}
+
+// limit moves the count, and records why if that changed it.
+func (d *Decision) limit(l Limit) {
+	if l.Replicas != d.Replicas {
+		d.impose(l)
+	}
+}
+
+// raise applies a limit as a floor.
+func (d *Decision) raise(l Limit) {
+	if l.Replicas > d.Replicas {
+		d.impose(l)
+	}
+}
+
+func (d *Decision) impose(l Limit) {
+	d.Replicas = l.Replicas
+	d.Limits = append(d.Limits, l)
+	d.recheckAt(l.Until)
+}
+
+func (d *Decision) recheckAt(t time.Time) {
+	d.Recheck = earlier(d.Recheck, t)
+}
+
+// earlier takes the zero time to mean never.
+func earlier(a, b time.Time) time.Time {
+	if a.IsZero() || (!b.IsZero() && b.Before(a)) {
+		return b
+	}
+	return a
+}

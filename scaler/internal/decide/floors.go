@@ -1,0 +1,163 @@
+package decide
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+	_ "time/tzdata" // the image has no zone files
+
+	"github.com/robfig/cron/v3"
+
+	"github.com/weir-autoscaler/weir/scaler/api/v1alpha1"
+)
+
+// floor is one entry of spec.floors: from and until, or start with duration or end.
+type floor struct {
+	replicas    int32
+	from, until time.Time
+	start, end  cron.Schedule
+	duration    time.Duration
+}
+
+// floorState saves working through a schedule on every evaluation.
+type floorState struct {
+	known, active bool
+	// changes is when active may next change, or zero for never.
+	changes time.Time
+}
+
+func (p *Policy) setFloors(specs []v1alpha1.Floor) error {
+	for i := range specs {
+		f, err := compileFloor(&specs[i])
+		if err != nil {
+			return fmt.Errorf("spec.floors[%d].%w", i, err)
+		}
+		p.floors = append(p.floors, f)
+	}
+	return nil
+}
+
+func compileFloor(spec *v1alpha1.Floor) (floor, error) {
+	f := floor{replicas: spec.Replicas}
+	if spec.Schedule == "" {
+		if spec.Until == nil {
+			return f, errors.New("until: a floor needs until, or a schedule")
+		}
+		if f.until = spec.Until.Time; spec.From != nil {
+			f.from = spec.From.Time
+		}
+		return f, nil
+	}
+	zone, err := time.LoadLocation(spec.TimeZone)
+	if err != nil || zone == time.Local {
+		return f, fmt.Errorf("timeZone: %q is not an IANA time zone, such as Europe/Berlin", spec.TimeZone)
+	}
+	if f.start, err = parseSchedule("schedule", spec.Schedule, zone); err != nil {
+		return f, err
+	}
+	if spec.EndSchedule != "" {
+		f.end, err = parseSchedule("endSchedule", spec.EndSchedule, zone)
+		return f, err
+	}
+	if spec.Duration == nil || spec.Duration.Duration <= 0 {
+		return f, errors.New("duration: a schedule needs a duration above 0, or an endSchedule")
+	}
+	f.duration = spec.Duration.Duration
+	return f, nil
+}
+
+// anyLeapYear is a start from which every date comes up within the years that cron searches.
+var anyLeapYear = time.Date(2024, time.January, 1, 0, 0, 0, 0, time.UTC)
+
+func parseSchedule(field, text string, zone *time.Location) (cron.Schedule, error) {
+	if strings.Contains(text, "TZ=") {
+		return nil, fmt.Errorf("%s: put the time zone in timeZone", field)
+	}
+	parsed, err := cron.ParseStandard(strings.TrimSpace(text))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %q is not five cron fields: %w", field, text, err)
+	}
+	schedule, ok := parsed.(*cron.SpecSchedule)
+	if !ok {
+		return nil, fmt.Errorf("%s: @every has no fixed start; write five cron fields", field)
+	}
+	schedule.Location = zone
+	if schedule.Next(anyLeapYear).IsZero() {
+		return nil, fmt.Errorf("%s: %q never comes up", field, text)
+	}
+	return schedule, nil
+}
+
+func (f *floor) stateAt(now time.Time) floorState {
+	from, until := f.from, f.until
+	switch {
+	case f.end != nil:
+		// It is in force if it ends before it next starts.
+		if from, until = f.start.Next(now), f.end.Next(now); until.Before(from) {
+			from = now
+		} else {
+			return floorState{known: true, changes: from}
+		}
+	case f.start != nil:
+		from = f.start.Next(now.Add(-f.duration))
+		until = from.Add(f.duration)
+	}
+	switch {
+	case now.Before(from):
+		return floorState{known: true, changes: from}
+	case now.Before(until):
+		return floorState{known: true, active: true, changes: until}
+	}
+	return floorState{known: true}
+}
+
+func (e *evaluation) scheduledFloor() Limit {
+	highest := Limit{Reason: Floor}
+	for i := range e.policy.floors {
+		f, state := &e.policy.floors[i], &e.history.floors[i]
+		if !state.known || (!state.changes.IsZero() && !e.now.Before(state.changes)) {
+			*state = f.stateAt(e.now)
+		}
+		if e.recheckAt(state.changes); state.active && f.replicas > highest.Replicas {
+			highest.Replicas, highest.Until = f.replicas, state.changes
+		}
+	}
+	return highest
+}
+
+// applyFloors raises the count at once, as a higher minReplicas would, but never past maxReplicas.
+func (e *evaluation) applyFloors() {
+	e.stayAwake()
+	p, manual := e.policy, e.history.manual
+	raise := func(l Limit) {
+		l.Replicas = min(l.Replicas, p.maxReplicas)
+		e.raise(l)
+	}
+	raise(e.scheduled)
+	if name, due := e.fallbackDue(); due {
+		raise(Limit{Reason: Fallback, Replicas: p.fallback.MinReplicas, note: name})
+	}
+	if until := manual.Time.Add(p.manualScale); p.manualScale > 0 && e.now.Before(until) {
+		raise(Limit{Reason: ManualScale, Replicas: manual.Replicas, Until: until})
+	}
+}
+
+// fallbackDue returns a metric that has failed for long enough.
+func (e *evaluation) fallbackDue() (string, bool) {
+	if e.policy.fallback == nil {
+		return "", false
+	}
+	for i := range e.Metrics {
+		since := e.history.metrics[i].failingSince
+		if since.IsZero() {
+			continue
+		}
+		due := since.Add(e.policy.fallback.After.Duration)
+		if !e.now.Before(due) {
+			return e.Metrics[i].Name(), true
+		}
+		e.recheckAt(due)
+	}
+	return "", false
+}

@@ -1,0 +1,176 @@
+package decide
+
+import (
+	"slices"
+	"time"
+)
+
+// History is what one Autoscaler remembers between decisions. The zero value is ready for use:
+// like a restarted HPA, it counts the first count that it sees as a recommendation, so that no
+// window is cut short. To carry the rest across a fail-over, replay Scaled, ScaledByOther and
+// FailingSince from status before the first decision.
+type History struct {
+	policy  *Policy
+	metrics []metricState
+	floors  []floorState
+
+	highs, lows  extremes
+	rises, falls ledger
+	rose, fell   time.Time
+	// aim is the last count before rates and bounds, and fellTowards what it was at the last step down.
+	aim, fellTowards int32
+	// lastBeat is the last evaluation that took every sample in full.
+	lastBeat time.Time
+	// lastActive is the last evaluation at which the metrics were not idle.
+	lastActive   time.Time
+	manual       Change
+	failingSince time.Time
+	meter        meter
+}
+
+type metricState struct {
+	failingSince time.Time
+	noise        noise
+	// climbing says that the metric has been above its target ever since a step up.
+	climbing bool
+}
+
+func (s *metricState) noteHealth(failing bool, now time.Time) {
+	if !failing {
+		s.failingSince = time.Time{}
+	} else if s.failingSince.IsZero() {
+		s.failingSince = now
+	}
+}
+
+// Scaled records that this Autoscaler changed the count. Calls must be in order of time.
+func (h *History) Scaled(policy *Policy, from, to int32, at time.Time) {
+	switch {
+	case to > from:
+		if h.rose = at; policy.NeedsPods() {
+			h.lastBeat = at
+		}
+		h.rises.add(to-from, at, policy.up.longestPeriod())
+	case to < from:
+		h.fell, h.fellTowards = at, h.aim
+		h.falls.add(from-to, at, policy.down.longestPeriod())
+	}
+}
+
+// ScaledByOther records that someone else set the count, for spec.manualScale.
+func (h *History) ScaledByOther(to int32, at time.Time) {
+	h.manual = Change{Time: at, Replicas: to}
+}
+
+// FailingSince tells a new history how long the metrics that fail at its first decision have
+// been failing, for spec.fallback.
+func (h *History) FailingSince(t time.Time) { h.failingSince = t }
+
+// begin fits the history to the policy.
+func (h *History) begin(policy *Policy, current int32, now time.Time) {
+	if h.policy == policy {
+		return
+	}
+	if h.policy == nil {
+		h.record(policy, span{current, current}, now)
+		h.lastActive = now
+	}
+	states := make([]metricState, len(policy.metrics))
+	for i := range states {
+		states[i].failingSince = h.failingSince
+		if h.policy == nil {
+			continue
+		}
+		if old := slices.IndexFunc(h.policy.metrics, func(m metric) bool { return m.name == policy.metrics[i].name }); old >= 0 {
+			states[i].failingSince = h.metrics[old].failingSince
+		}
+	}
+	h.policy, h.metrics, h.failingSince = policy, states, time.Time{}
+	h.floors = make([]floorState, len(policy.floors))
+}
+
+// beat reports whether a SyncPeriod has passed since it last did.
+func (h *History) beat(now time.Time) bool {
+	if recent(h.lastBeat, now) && !now.Equal(h.lastBeat) {
+		return false
+	}
+	h.lastBeat = now
+	return true
+}
+
+func (h *History) record(policy *Policy, s span, now time.Time) {
+	h.highs.push(s.low, now, policy.memory())
+	h.lows.push(-s.high, now, policy.memory())
+}
+
+func (h *History) clone() *History {
+	c := *h
+	c.metrics, c.floors = slices.Clone(h.metrics), slices.Clone(h.floors)
+	c.highs, c.lows = slices.Clone(h.highs), slices.Clone(h.lows)
+	c.rises, c.falls = slices.Clone(h.rises), slices.Clone(h.falls)
+	return &c
+}
+
+type entry struct {
+	at    time.Time
+	value int32
+}
+
+// extremes holds the values that can still be the highest of a window: each is higher and older
+// than the next. So it has at most one entry for each count, however many samples there are.
+type extremes []entry
+
+func (x *extremes) push(value int32, now time.Time, memory time.Duration) {
+	kept := *x
+	for len(kept) > 0 && kept[len(kept)-1].value <= value {
+		kept = kept[:len(kept)-1]
+	}
+	*x = append(slices.DeleteFunc(kept, func(e entry) bool { return now.Sub(e.at) > memory }), entry{now, value})
+}
+
+// highest returns the highest of a value and those younger than the window.
+func (x extremes) highest(value int32, now time.Time, window time.Duration) int32 {
+	for _, e := range x {
+		if now.Sub(e.at) < window {
+			return max(value, e.value)
+		}
+	}
+	return value
+}
+
+// lastReached returns when a value or a higher one was last pushed.
+func (x extremes) lastReached(value int32) time.Time {
+	var at time.Time
+	for _, e := range x {
+		if e.value >= value {
+			at = e.at
+		}
+	}
+	return at
+}
+
+// ledger holds the sizes of recent steps in one direction.
+type ledger []entry
+
+// add reuses the last slot that this direction's own policies are done with. A longer policy of
+// the other direction loses sight of that step; so it does in the HPA, whose counts must match.
+func (l *ledger) add(size int32, now time.Time, period time.Duration) {
+	for i, e := range slices.Backward(*l) {
+		if now.Sub(e.at) > period {
+			(*l)[i] = entry{now, size}
+			return
+		}
+	}
+	*l = append(*l, entry{now, size})
+}
+
+// within sums the steps younger than the period, and says when the oldest of them drops out.
+func (l ledger) within(now time.Time, period time.Duration) (sum float64, eases time.Time) {
+	for _, e := range l {
+		if now.Sub(e.at) < period {
+			sum += float64(e.value)
+			eases = earlier(eases, e.at.Add(period))
+		}
+	}
+	return sum, eases
+}

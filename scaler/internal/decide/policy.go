@@ -1,0 +1,135 @@
+package decide
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"time"
+
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/weir-autoscaler/weir/scaler/api/v1alpha1"
+)
+
+const (
+	defaultTolerance   = 0.1
+	defaultDownWindow  = 5 * time.Minute
+	defaultUtilization = 80
+	defaultProbeAfter  = 5 * time.Minute
+)
+
+// Policy is a checked spec with its defaults filled in. It never changes, so it can be shared.
+type Policy struct {
+	minReplicas, maxReplicas int32
+	specs                    []autoscalingv2.MetricSpec
+	metrics                  []metric
+	// seesZero says that something can wake the target: a floor, or a metric that needs no Pods.
+	seesZero bool
+	// behavior says that the spec has one: the HPA stabilises and limits differently without.
+	behavior bool
+	up, down rules
+
+	floors      []floor
+	fallback    *v1alpha1.Fallback
+	manualScale time.Duration
+	scaleToZero *v1alpha1.ScaleToZero
+	// probeAfter is zero unless the throughput guard is on.
+	probeAfter time.Duration
+	stock      bool
+}
+
+// Compile prepares a spec for Decide. An error names the field at fault.
+func Compile(spec *v1alpha1.AutoscalerSpec) (*Policy, error) {
+	spec = spec.DeepCopy()
+	p := &Policy{
+		minReplicas: ptr.Deref(spec.MinReplicas, 1),
+		maxReplicas: spec.MaxReplicas,
+		fallback:    spec.Fallback,
+	}
+	if p.minReplicas < 0 {
+		return nil, errors.New("spec.minReplicas: must not be negative")
+	}
+	if p.maxReplicas < max(p.minReplicas, 1) {
+		return nil, errors.New("spec.maxReplicas: must be at least 1, and at least minReplicas")
+	}
+	if p.minReplicas == 0 {
+		p.scaleToZero = spec.ScaleToZero
+	}
+	if spec.ManualScale != nil {
+		p.manualScale = spec.ManualScale.HoldFor.Duration
+	}
+	if spec.ThroughputGuard != nil {
+		p.probeAfter = cmp.Or(max(spec.ThroughputGuard.ProbeAfter.Duration, 0), defaultProbeAfter)
+	}
+	p.seesZero = len(spec.Floors) > 0
+	if err := errors.Join(p.setMetrics(spec), p.setBehavior(spec.Behavior), p.setFloors(spec.Floors)); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// Stock returns the policy that the stock HPA would make of the same spec: none of Weir's fields,
+// and a metric above its target may lower the count. To complete the picture, the caller decides
+// once a SyncPeriod and gives readings nothing but their values.
+func (p *Policy) Stock() *Policy {
+	stock := *p
+	stock.floors, stock.fallback, stock.scaleToZero = nil, nil, nil
+	stock.manualScale, stock.probeAfter, stock.stock = 0, 0, true
+	return &stock
+}
+
+// Metrics returns the metrics to read: those of the spec or, without any, CPU at 80%.
+// An empty list beside floors means none.
+func (p *Policy) Metrics() []autoscalingv2.MetricSpec { return p.specs }
+
+// NeedsPods reports whether any metric's arithmetic counts Pods.
+func (p *Policy) NeedsPods() bool {
+	for i := range p.metrics {
+		if p.metrics[i].multiplies() {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *Policy) setMetrics(spec *v1alpha1.AutoscalerSpec) error {
+	specs := spec.Metrics
+	if floorsAlone := specs != nil && len(spec.Floors) > 0; len(specs) == 0 && !floorsAlone {
+		specs = []autoscalingv2.MetricSpec{{
+			Type: autoscalingv2.ResourceMetricSourceType,
+			Resource: &autoscalingv2.ResourceMetricSource{Name: corev1.ResourceCPU, Target: autoscalingv2.MetricTarget{
+				Type: autoscalingv2.UtilizationMetricType, AverageUtilization: ptr.To[int32](defaultUtilization),
+			}},
+		}}
+	}
+	p.specs = specs
+	for i := range specs {
+		m, err := compileMetric(&specs[i])
+		if err != nil {
+			return fmt.Errorf("spec.metrics[%d].%w", i, err)
+		}
+		m.idleUpTo = p.activation(m.name)
+		p.seesZero = p.seesZero || !m.perPod()
+		p.metrics = append(p.metrics, m)
+	}
+	if p.minReplicas == 0 && !p.seesZero {
+		return errors.New("spec.minReplicas: 0 needs a floor, or an Object or External metric, since no other can be read without Pods")
+	}
+	return nil
+}
+
+func (p *Policy) activation(name string) int64 {
+	if p.scaleToZero != nil {
+		for _, a := range p.scaleToZero.Activation {
+			if a.Metric == name {
+				return QuantityMilli(a.Threshold)
+			}
+		}
+	}
+	return 0
+}
+
+// memory is how long a recommendation can matter.
+func (p *Policy) memory() time.Duration { return max(p.up.window, p.down.window) }

@@ -1,0 +1,153 @@
+package decide
+
+import (
+	"fmt"
+	"math"
+
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/weir-autoscaler/weir/internal/plain"
+)
+
+// Name is the name of the metric or resource.
+func (p *Proposal) Name() string { return p.metric.name }
+
+// Type is the metric's type in the spec.
+func (p *Proposal) Type() autoscalingv2.MetricSourceType { return p.metric.spec.Type }
+
+// IsPercent reports whether Value and Target are percentages of the Pods' requests.
+func (p *Proposal) IsPercent() bool { return p.metric.formula == utilization }
+
+// Value is the whole value of an Object or External metric, and otherwise the mean over Pods.
+func (p *Proposal) Value() float64 {
+	if p.IsPercent() {
+		return float64(p.percent)
+	}
+	return float64(p.value) / 1000
+}
+
+// Target is the target in the unit of Value.
+func (p *Proposal) Target() float64 {
+	if p.IsPercent() {
+		return float64(p.metric.target)
+	}
+	return float64(p.metric.target) / 1000
+}
+
+// PerReplica is Value over the replicas that share it, against an Object or External AverageValue target.
+func (p *Proposal) PerReplica() (float64, bool) {
+	if p.metric.formula != share || p.pods == 0 {
+		return 0, false
+	}
+	return p.Value() / float64(p.pods), true
+}
+
+// Arithmetic shows how the proposal follows from the value. It is empty for a failed metric.
+func (p *Proposal) Arithmetic() string {
+	if !p.HasValue() {
+		return ""
+	}
+	text := p.formula()
+	if p.uncapped > p.Replicas {
+		text += fmt.Sprintf(", capped at %d partitions", p.Replicas)
+	}
+	return text
+}
+
+func (p *Proposal) formula() string {
+	unit := ""
+	if p.IsPercent() {
+		unit = "%"
+	}
+	value, target := plain.Number(p.Value())+unit, plain.Number(p.Target())+unit
+	ratio, assumed := value+" / "+target, ""
+	if p.assumed > 0 {
+		ratio = plain.Number(p.ratio*p.Target()) + unit + " / " + target
+		load := "idle"
+		if p.load() < 1 {
+			load = "fully loaded"
+		}
+		assumed = fmt.Sprintf("%s measured; with no usable sample from %s, taken as %s, ", value, pods(p.assumed), load)
+	}
+	if each, ok := p.PerReplica(); ok && p.kept != notKept {
+		ratio = plain.Number(each) + " a replica / " + target
+	}
+	switch {
+	case p.kept == withinTolerance:
+		return fmt.Sprintf("%s%s = %s, within tolerance: stays %d", assumed, ratio, plain.Number(p.ratio), p.uncapped)
+	case p.kept == tooFewSamples:
+		return fmt.Sprintf("%s%s = %s, which does not bear out a change: stays %d", assumed, ratio, plain.Number(p.ratio), p.uncapped)
+	case p.kept == aboveTarget:
+		return fmt.Sprintf("%s is above target with only %s ready: stays %d", ratio, pods(p.pods), p.uncapped)
+	case p.metric.formula == share || (p.pods == 0 && p.uncapped > 0):
+		return fmt.Sprintf("ceil(%s) = %d", ratio, p.uncapped)
+	}
+	return fmt.Sprintf("%sceil(%s x %s) = %d", assumed, pods(p.pods), ratio, p.uncapped)
+}
+
+func pods(n int32) string {
+	if n == 1 {
+		return "1 Pod"
+	}
+	return fmt.Sprintf("%d Pods", n)
+}
+
+// Warning says what to write instead of a target that does not suit the metric's semantics.
+func (p *Proposal) Warning() string {
+	name, target := p.Name(), plain.Number(p.Target())
+	switch {
+	case p.metric.formula == level && (p.semantics == Total || p.semantics == PerPod):
+		return fmt.Sprintf("%s is a total that replicas share, but a Value target multiplies it by the Pod count, so the count overshoots; "+
+			`write target: {type: AverageValue, averageValue: "%s"}, with what one replica should have`, name, target)
+	case p.metric.formula == share && p.semantics == Level:
+		return fmt.Sprintf("%s is a level that more replicas do not divide, but an AverageValue target divides it by their number; "+
+			`write target: {type: Value, value: "%s"}, with the level to hold`, name, target)
+	}
+	return ""
+}
+
+// FailureReason is the HPA's reason for a failure of this metric, such as FailedGetExternalMetric.
+func (p *Proposal) FailureReason() string { return "FailedGet" + string(p.Type()) + "Metric" }
+
+// Status is the reading in the HPA's form. As in the HPA, that of a failed metric is empty.
+func (p *Proposal) Status() autoscalingv2.MetricStatus {
+	if !p.HasValue() {
+		return autoscalingv2.MetricStatus{}
+	}
+	spec, current := p.metric.spec.DeepCopy(), p.current()
+	status := autoscalingv2.MetricStatus{Type: spec.Type}
+	switch spec.Type {
+	case autoscalingv2.ObjectMetricSourceType:
+		status.Object = &autoscalingv2.ObjectMetricStatus{Metric: spec.Object.Metric, DescribedObject: spec.Object.DescribedObject, Current: current}
+	case autoscalingv2.ExternalMetricSourceType:
+		status.External = &autoscalingv2.ExternalMetricStatus{Metric: spec.External.Metric, Current: current}
+	case autoscalingv2.PodsMetricSourceType:
+		status.Pods = &autoscalingv2.PodsMetricStatus{Metric: spec.Pods.Metric, Current: current}
+	case autoscalingv2.ResourceMetricSourceType:
+		status.Resource = &autoscalingv2.ResourceMetricStatus{Name: spec.Resource.Name, Current: current}
+	case autoscalingv2.ContainerResourceMetricSourceType:
+		status.ContainerResource = &autoscalingv2.ContainerResourceMetricStatus{Name: spec.ContainerResource.Name, Container: p.metric.container, Current: current}
+	}
+	return status
+}
+
+func (p *Proposal) current() autoscalingv2.MetricValueStatus {
+	value, format := p.value, resource.DecimalSI
+	if p.metric.isResource() && p.Name() == string(corev1.ResourceMemory) {
+		format = resource.BinarySI
+	}
+	if p.metric.formula == share && p.pods > 1 {
+		value = int64(math.Ceil(float64(value) / float64(p.pods)))
+	}
+	quantity := resource.NewMilliQuantity(value, format)
+	switch p.metric.formula {
+	case level:
+		return autoscalingv2.MetricValueStatus{Value: quantity}
+	case utilization:
+		return autoscalingv2.MetricValueStatus{AverageValue: quantity, AverageUtilization: new(count(float64(p.percent)))}
+	default:
+		return autoscalingv2.MetricValueStatus{AverageValue: quantity}
+	}
+}
