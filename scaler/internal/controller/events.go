@@ -1,0 +1,57 @@
+package controller
+
+import (
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/weir-autoscaler/weir/internal/plain"
+	"github.com/weir-autoscaler/weir/scaler/api/v1alpha1"
+)
+
+func (c *Controller) event(a *autoscaler, kind, reason, format string, args ...any) {
+	if c.ctx.Err() != nil {
+		return
+	}
+	about := &corev1.ObjectReference{
+		APIVersion: v1alpha1.GroupVersion.String(), Kind: "Autoscaler",
+		Namespace: a.object.Namespace, Name: a.object.Name, UID: a.object.UID,
+	}
+	c.events.Event(about, kind, reason, plain.Line(fmt.Sprintf(format, args...), maxMessage))
+}
+
+// announce sends an event and a line of log for what is new in the conditions, so that neither repeats.
+func (c *Controller) announce(a *autoscaler, before, after []condition) {
+	told, current := troubles(before), troubles(after)
+	for reason, message := range current {
+		if _, old := told[reason]; !old {
+			c.config.Log.Info("Needs attention", "autoscaler", a.name(), "reason", reason, "message", message)
+			c.event(a, corev1.EventTypeWarning, reason, "%s", message)
+		}
+	}
+	if len(told) > 0 && len(current) == 0 {
+		c.config.Log.Info("Recovered", "autoscaler", a.name())
+	}
+	was, is := holds(before, v1alpha1.ConditionHeld), holds(after, v1alpha1.ConditionHeld)
+	switch held := find(after, v1alpha1.ConditionHeld); {
+	case is && (!was || held.Message != find(before, v1alpha1.ConditionHeld).Message):
+		c.event(a, corev1.EventTypeNormal, "Held", "%s", held.Message)
+	case was && !is:
+		c.event(a, corev1.EventTypeNormal, "HoldEnded", "the hold has ended, and the count follows the spec again")
+	}
+}
+
+// troubles returns the messages of the conditions that call for attention, by the reason of their event.
+func troubles(list []condition) map[string]string {
+	found := map[string]string{}
+	for i := range list {
+		switch c := &list[i]; {
+		case !troubled(c):
+		case c.Reason == "FailedUpdateScale":
+			found["FailedRescale"] = c.Message // the HPA's name for this event
+		default:
+			found[c.Reason] = c.Message
+		}
+	}
+	return found
+}

@@ -1,0 +1,144 @@
+package controller
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/weir-autoscaler/weir/internal/plain"
+	"github.com/weir-autoscaler/weir/scaler/api/v1alpha1"
+	"github.com/weir-autoscaler/weir/scaler/internal/decide"
+)
+
+// shownTargets is how many metrics fit the Targets column.
+const shownTargets = 3
+
+// status describes the last evaluation.
+func (a *autoscaler) status(now time.Time) v1alpha1.AutoscalerStatus {
+	m := &a.memory
+	s := v1alpha1.AutoscalerStatus{
+		ObservedGeneration: new(a.object.Generation), LastScaleTime: optional(m.lastScale),
+		CurrentReplicas: m.replicas, DesiredReplicas: m.replicas, Targets: "<unknown>",
+		Conditions: a.conditions(now), LastExternalScale: m.others.last, Decisions: slices.Clone(m.decisions),
+	}
+	if a.spec.ref.Name != "" {
+		s.Reference = a.spec.ref.String()
+	}
+	if a.hold.Active(now) {
+		s.Hold = a.hold
+	}
+	if a.decided {
+		a.describeDecision(&s, now)
+	}
+	s.State, s.Throughput = a.state(&s), m.throughput
+	return s
+}
+
+func (a *autoscaler) describeDecision(s *v1alpha1.AutoscalerStatus, now time.Time) {
+	d := &a.decision
+	s.DesiredReplicas, s.Targets = d.Replicas, targets(d.Metrics)
+	for i := range d.Metrics {
+		s.CurrentMetrics = append(s.CurrentMetrics, d.Metrics[i].Status())
+		s.Metrics = append(s.Metrics, a.metricReport(i))
+	}
+	for _, l := range d.Limits {
+		s.Limits = append(s.Limits, v1alpha1.Limit{Reason: string(l.Reason), Replicas: l.Replicas, Until: optional(l.Until), Message: l.Message()})
+	}
+	// The time of a retry would change the status with every attempt.
+	if change, ok := a.forecast(now); ok && change.Time.After(now) && a.scaling.retry.err == nil {
+		s.NextChange = &v1alpha1.NextChange{Time: metav1.NewTime(change.Time), Replicas: change.Replicas}
+	}
+	if c := d.Capacity; c != nil && c.Metric < len(d.Metrics) {
+		a.memory.throughput = &v1alpha1.Throughput{
+			Metric: d.Metrics[c.Metric].Name(), PerReplica: plain.Number(c.PerReplica), Replicas: c.Replicas,
+			SuggestedTarget: plain.Number(c.SuggestedTarget()), MeasuredAt: optional(c.Time),
+		}
+	}
+}
+
+func (a *autoscaler) metricReport(i int) v1alpha1.MetricReport {
+	p, reading := &a.decision.Metrics[i], &a.observation.Readings[i]
+	r := v1alpha1.MetricReport{
+		Name: p.Name(), Type: p.Type(), Source: a.inputs.reader.Source(i), Semantics: string(reading.Semantics),
+		Target: plain.Number(p.Target()), Winner: i == a.decision.Winner, LowerBound: p.LowerBound, Warning: p.Warning(),
+	}
+	if p.Err != nil {
+		r.Error = plain.Line(p.Err.Error(), maxMessage)
+	}
+	if p.HasValue() {
+		r.Value, r.MeasuredAt, r.Proposal, r.Arithmetic = plain.Number(p.Value()), optional(reading.Time), new(p.Replicas), p.Arithmetic()
+		if each, ok := p.PerReplica(); ok {
+			r.PerReplica = plain.Number(each)
+		}
+	}
+	return r
+}
+
+// targets reads as the HPA's column does, without the thousandths: "orders_lag: 34, 11.3 a Pod/300".
+func targets(proposals []decide.Proposal) string {
+	if len(proposals) == 0 {
+		return "<none>"
+	}
+	var parts []string
+	for i := range min(len(proposals), shownTargets) {
+		p, value := &proposals[i], "<unknown>"
+		if p.HasValue() {
+			value = amount(p, p.Value())
+			if each, ok := p.PerReplica(); ok {
+				value += ", " + amount(p, each) + " a Pod"
+			}
+		}
+		parts = append(parts, fmt.Sprintf("%s: %s/%s", plain.Line(p.Name(), 64), value, amount(p, p.Target())))
+	}
+	if more := len(proposals) - shownTargets; more > 0 {
+		parts = append(parts, fmt.Sprintf("%d more", more))
+	}
+	return strings.Join(parts, "; ")
+}
+
+func amount(p *decide.Proposal, value float64) string {
+	isResource := p.Type() == autoscalingv2.ResourceMetricSourceType || p.Type() == autoscalingv2.ContainerResourceMetricSourceType
+	switch {
+	case p.IsPercent():
+		return plain.Number(value) + "%"
+	case isResource && p.Name() == string(corev1.ResourceMemory):
+		return plain.Number(value/(1<<20)) + "Mi"
+	}
+	return plain.Number(value)
+}
+
+// state picks the one reason that a person should see first.
+func (a *autoscaler) state(s *v1alpha1.AutoscalerStatus) string {
+	for _, kind := range []conditionType{autoscalingv2.AbleToScale, autoscalingv2.ScalingActive} {
+		if c := find(s.Conditions, kind); c != nil && c.Status == corev1.ConditionFalse {
+			return c.Reason
+		}
+	}
+	switch {
+	case a.spec.observe:
+		return "Observing"
+	case holds(s.Conditions, v1alpha1.ConditionReplicasContested):
+		return string(v1alpha1.ConditionReplicasContested)
+	case len(s.Limits) > 0:
+		return s.Limits[len(s.Limits)-1].Reason
+	case holds(s.Conditions, v1alpha1.ConditionMetricsDegraded):
+		return string(v1alpha1.ConditionMetricsDegraded)
+	case s.DesiredReplicas != s.CurrentReplicas:
+		return "Scaling"
+	case s.CurrentReplicas == 0:
+		return string(autoscalingv2.ScaledToZero)
+	}
+	return "Steady"
+}
+
+func optional(t time.Time) *metav1.Time {
+	if t.IsZero() {
+		return nil
+	}
+	return &metav1.Time{Time: t}
+}
