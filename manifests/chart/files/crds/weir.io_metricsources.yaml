@@ -1,0 +1,1080 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.22.0
+  name: metricsources.weir.io
+spec:
+  group: weir.io
+  names:
+    categories:
+    - weir
+    kind: MetricSource
+    listKind: MetricSourceList
+    plural: metricsources
+    shortNames:
+    - msrc
+    singular: metricsource
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.type
+      name: Type
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .status.interval
+      name: Interval
+      priority: 1
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          MetricSource tells Weir to poll one backend, and to serve the readings
+          through the custom and external metrics APIs and to Autoscalers in the same
+          namespace.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec names the backend and how often to read it.
+            properties:
+              describedObject:
+                description: |-
+                  DescribedObject also serves each metric as an Object metric of this
+                  object. A PerPod metric is then summed over its Pods.
+                properties:
+                  apiVersion:
+                    description: |-
+                      APIVersion is the object's group and version, such as apps/v1. Only the
+                      group counts. The default is the core group.
+                    maxLength: 317
+                    pattern: ^([a-z0-9.-]+/)?[a-z0-9]+$
+                    type: string
+                  kind:
+                    description: Kind is the object's kind, such as Deployment.
+                    maxLength: 63
+                    pattern: ^[A-Za-z][A-Za-z0-9-]*$
+                    type: string
+                  name:
+                    description: Name is the object's name.
+                    maxLength: 253
+                    pattern: ^[^/%*]+$
+                    type: string
+                required:
+                - kind
+                - name
+                type: object
+              interval:
+                description: |-
+                  Interval is the time between polls, from 100ms to 24h. The default is 1s
+                  for kafka, 2s for pods, 5s for sqs (each call is billed) and 15s for
+                  prometheus.
+                maxLength: 32
+                type: string
+                x-kubernetes-validations:
+                - message: must be a duration from 100ms to 24h, such as 500ms, 5s
+                    or 1m
+                  rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$') && duration(self)
+                    >= duration('100ms') && duration(self) <= duration('24h')
+              kafka:
+                description: |-
+                  Kafka reads a consumer group's lag. For a MetricSource called NAME it
+                  serves NAME_lag, NAME_arrival_rate, NAME_demand and NAME_lag_seconds.
+                properties:
+                  brokers:
+                    description: |-
+                      Brokers are the addresses at which to find the cluster, each as host:port.
+                      Sources that list the same ones, with equal credentials, share connections
+                      and requests.
+                    items:
+                      maxLength: 259
+                      type: string
+                      x-kubernetes-validations:
+                      - message: must be one host:port with no scheme, such as kafka:9092
+                        rule: self.matches('^([A-Za-z0-9_.-]+|[[][0-9A-Fa-f:.]+[]]):([1-9][0-9]{0,3}|[1-5][0-9]{4}|6[0-4][0-9]{3}|65[0-4][0-9]{2}|655[0-2][0-9]|6553[0-5])$')
+                    maxItems: 32
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  drainWithin:
+                    default: 60s
+                    description: |-
+                      DrainWithin is how soon a backlog should be gone, from 1s to 24h:
+                      NAME_demand is the arrival rate plus the backlog divided by this.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration from 1s to 24h, such as 60s or 5m
+                      rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$') && duration(self)
+                        >= duration('1s') && duration(self) <= duration('24h')
+                  group:
+                    description: Group is the consumers' group.id.
+                    maxLength: 1024
+                    minLength: 1
+                    type: string
+                  isolation:
+                    default: read_uncommitted
+                    description: |-
+                      Isolation is the consumers' isolation.level. Under read_committed, lag ends
+                      at the first open transaction.
+                    enum:
+                    - read_uncommitted
+                    - read_committed
+                    type: string
+                  offsetReset:
+                    default: latest
+                    description: |-
+                      OffsetReset is the consumers' auto.offset.reset. It decides the lag of a
+                      partition with no usable commit: nothing under latest, and all that the
+                      partition holds under earliest.
+                    enum:
+                    - latest
+                    - earliest
+                    type: string
+                  sasl:
+                    description: SASL logs in to the brokers.
+                    properties:
+                      aws:
+                        description: |-
+                          AWS has the settings of AWS_MSK_IAM. The default is Weir's own identity,
+                          in the region that the first broker's name gives.
+                        properties:
+                          externalID:
+                            description: ExternalID is the external ID that the role's
+                              trust policy asks for.
+                            maxLength: 1224
+                            minLength: 2
+                            pattern: ^[A-Za-z0-9_+=,.@:/-]+$
+                            type: string
+                          region:
+                            description: Region is the cluster's region. The default
+                              comes from the first broker's name.
+                            maxLength: 63
+                            pattern: ^[a-z0-9-]+$
+                            type: string
+                          roleARN:
+                            description: |-
+                              RoleARN is a role to assume with that identity, under the session name
+                              weir-NAMESPACE. If it cannot be assumed, the source fails.
+                            maxLength: 2048
+                            pattern: ^arn:[a-z-]+:iam::[0-9]{12}:role/[!-~]+$
+                            type: string
+                          secretName:
+                            description: |-
+                              SecretName names a Secret with AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY
+                              and, for temporary keys, AWS_SESSION_TOKEN. The Secret needs the label
+                              weir.io/source-secret: "true".
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                          serviceAccountName:
+                            description: |-
+                              ServiceAccountName names a ServiceAccount whose annotation
+                              eks.amazonaws.com/role-arn gives the role to take. It needs the label
+                              weir.io/source-identity: "true", and a Role that lets Weir get it and
+                              create its tokens.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                            type: string
+                          stsEndpoint:
+                            description: |-
+                              STSEndpoint is where to assume roleARN with the keys of secretName. The
+                              default is the region's endpoint.
+                            maxLength: 2048
+                            type: string
+                            x-kubernetes-validations:
+                            - message: must be an http or https URL with no user,
+                                password or query
+                              rule: self.matches('^https?://[^/?#@ ]+(/[^?# ]*)?$')
+                        type: object
+                        x-kubernetes-validations:
+                        - message: set at most one of secretName and serviceAccountName
+                          rule: '!(has(self.secretName) && has(self.serviceAccountName))'
+                        - fieldPath: .externalID
+                          message: needs roleARN
+                          rule: '!has(self.externalID) || has(self.roleARN)'
+                        - fieldPath: .stsEndpoint
+                          message: 'needs secretName and roleARN: other identities
+                            use the STS endpoint that Weir''s operator has set'
+                          rule: '!has(self.stsEndpoint) || has(self.secretName) &&
+                            has(self.roleARN)'
+                      mechanism:
+                        description: Mechanism is PLAIN, SCRAM-SHA-256, SCRAM-SHA-512,
+                          OAUTHBEARER or AWS_MSK_IAM.
+                        enum:
+                        - PLAIN
+                        - SCRAM-SHA-256
+                        - SCRAM-SHA-512
+                        - OAUTHBEARER
+                        - AWS_MSK_IAM
+                        type: string
+                      oauth:
+                        description: OAuth has the settings of OAUTHBEARER.
+                        properties:
+                          audience:
+                            description: Audience is the audience to ask for, where
+                              the provider wants one.
+                            maxLength: 512
+                            type: string
+                          extensions:
+                            additionalProperties:
+                              type: string
+                            description: |-
+                              Extensions go to the brokers with the token, such as Confluent Cloud's
+                              logicalCluster and identityPoolId.
+                            maxProperties: 16
+                            type: object
+                          scopes:
+                            description: Scopes are the scopes to ask for.
+                            items:
+                              maxLength: 512
+                              type: string
+                            maxItems: 32
+                            type: array
+                            x-kubernetes-list-type: atomic
+                          tls:
+                            description: |-
+                              TLS sets the trust and the client certificate towards tokenURL. The
+                              default is the system's roots.
+                            properties:
+                              insecureSkipVerify:
+                                description: InsecureSkipVerify accepts any certificate
+                                  from the server.
+                                type: boolean
+                              secretName:
+                                description: |-
+                                  SecretName names a Secret with ca.crt, to trust in place of the system's
+                                  roots, or tls.crt and tls.key, to present as a client, or all three. The
+                                  Secret needs the label weir.io/source-secret: "true".
+                                maxLength: 253
+                                type: string
+                              serverName:
+                                description: |-
+                                  ServerName is the name that the server's certificate must carry. The
+                                  default is the host dialled.
+                                maxLength: 253
+                                type: string
+                            type: object
+                          tokenURL:
+                            description: TokenURL is the endpoint of the client credentials
+                              grant.
+                            maxLength: 2048
+                            type: string
+                            x-kubernetes-validations:
+                            - message: must be an http or https URL with no user name
+                                or password
+                              rule: self.matches('^https?://[^/@?#[:space:]]+([/?][^#[:space:]]*)?$')
+                        type: object
+                        x-kubernetes-validations:
+                        - fieldPath: .tokenURL
+                          message: is required with scopes, audience or tls
+                          rule: has(self.tokenURL) || !has(self.scopes) && !has(self.audience)
+                            && !has(self.tls)
+                      secretName:
+                        description: |-
+                          SecretName names a Secret with the keys username and password. For
+                          OAUTHBEARER it has clientID and clientSecret if oauth.tokenURL is set, and
+                          otherwise token. The Secret needs the label weir.io/source-secret: "true".
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                    required:
+                    - mechanism
+                    type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .secretName
+                      message: is required for this mechanism
+                      rule: self.mechanism == 'AWS_MSK_IAM' || has(self.secretName)
+                    - fieldPath: .secretName
+                      message: AWS_MSK_IAM takes its keys from aws.secretName
+                      rule: self.mechanism != 'AWS_MSK_IAM' || !has(self.secretName)
+                    - fieldPath: .oauth
+                      message: is only for the mechanism OAUTHBEARER
+                      rule: self.mechanism == 'OAUTHBEARER' || !has(self.oauth)
+                    - fieldPath: .aws
+                      message: is only for the mechanism AWS_MSK_IAM
+                      rule: self.mechanism == 'AWS_MSK_IAM' || !has(self.aws)
+                  stuckAfter:
+                    default: 5m
+                    description: |-
+                      StuckAfter is how long a partition may have an owner, waiting messages and
+                      no commit before it counts as stuck, from 1s to 24h. More replicas cannot
+                      help a stuck partition, so it leaves NAME_demand; it stays in NAME_lag.
+                      Keep it above the consumers' commit interval and their slowest message.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration from 1s to 24h, such as 5m
+                      rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$') && duration(self)
+                        >= duration('1s') && duration(self) <= duration('24h')
+                  tls:
+                    description: TLS turns on TLS towards the brokers; {} trusts the
+                      system's roots.
+                    properties:
+                      insecureSkipVerify:
+                        description: InsecureSkipVerify accepts any certificate from
+                          the server.
+                        type: boolean
+                      secretName:
+                        description: |-
+                          SecretName names a Secret with ca.crt, to trust in place of the system's
+                          roots, or tls.crt and tls.key, to present as a client, or all three. The
+                          Secret needs the label weir.io/source-secret: "true".
+                        maxLength: 253
+                        type: string
+                      serverName:
+                        description: |-
+                          ServerName is the name that the server's certificate must carry. The
+                          default is the host dialled.
+                        maxLength: 253
+                        type: string
+                    type: object
+                  topics:
+                    description: |-
+                      Topics are the topics to measure. The default is those that the group has
+                      commits for, so a group that has never run needs them listed.
+                    items:
+                      maxLength: 249
+                      pattern: ^[A-Za-z0-9._-]+$
+                      type: string
+                    maxItems: 1000
+                    type: array
+                    x-kubernetes-list-type: set
+                required:
+                - brokers
+                - group
+                type: object
+                x-kubernetes-validations:
+                - fieldPath: .tls
+                  message: 'AWS_MSK_IAM needs TLS: add tls: {}'
+                  rule: '!has(self.sasl) || self.sasl.mechanism != ''AWS_MSK_IAM''
+                    || has(self.tls)'
+              maxAge:
+                description: |-
+                  MaxAge is how long a value is served after it was measured. Past that,
+                  reads fail with the cause. The default is three intervals, and at least 10s.
+                maxLength: 32
+                type: string
+                x-kubernetes-validations:
+                - message: must be a duration up to 72h, such as 10s or 2m
+                  rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$') && duration(self)
+                    <= duration('72h')
+              pods:
+                description: Pods scrapes the metrics pages of the selected Pods.
+                properties:
+                  basic:
+                    description: Basic sends the keys username and password of a Secret.
+                    properties:
+                      secretName:
+                        description: SecretName is the Secret's name.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                    required:
+                    - secretName
+                    type: object
+                  bearer:
+                    description: Bearer sends the key token of a Secret as a bearer
+                      token.
+                    properties:
+                      secretName:
+                        description: SecretName is the Secret's name.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                    required:
+                    - secretName
+                    type: object
+                  headers:
+                    additionalProperties:
+                      type: string
+                    description: |-
+                      Headers are sent as they are, such as X-Scope-OrgID for Mimir or
+                      THANOS-TENANT for Thanos.
+                    maxProperties: 16
+                    type: object
+                  headersFrom:
+                    description: HeadersFrom sends each key of a Secret as a header,
+                      such as an API key.
+                    properties:
+                      secretName:
+                        description: SecretName is the Secret's name.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                    required:
+                    - secretName
+                    type: object
+                  metrics:
+                    description: Metrics are what to read from each page. One scrape
+                      serves them all.
+                    items:
+                      description: PodMetric is one metric read from each Pod's page.
+                      properties:
+                        by:
+                          description: By lists the labels to keep, so that a metric
+                            selector can pick by them.
+                          items:
+                            maxLength: 128
+                            minLength: 1
+                            type: string
+                          maxItems: 8
+                          type: array
+                          x-kubernetes-list-type: set
+                        emptyIsZero:
+                          description: |-
+                            EmptyIsZero reads a page with no matching series as 0, for a counter that
+                            appears with the first request. Without it, that Pod has no reading.
+                          type: boolean
+                        name:
+                          description: Name is the metric's name in the custom metrics
+                            API.
+                          maxLength: 128
+                          pattern: ^[A-Za-z0-9_][A-Za-z0-9_.:-]*$
+                          type: string
+                          x-kubernetes-validations:
+                          - message: the metrics APIs reserve the names status, finalize
+                              and weir_info
+                            rule: '!(self.lowerAscii() in [''status'', ''finalize'',
+                              ''weir_info''])'
+                        series:
+                          description: |-
+                            Series is a name on the page, with label matchers as in PromQL, such as
+                            http_requests_total{code!~"5.."}. The series that match are added up. For
+                            a histogram or a summary, name its _count or _sum.
+                          maxLength: 1024
+                          type: string
+                          x-kubernetes-validations:
+                          - message: 'must be a series name with optional label matchers,
+                              and no functions; for a rate, set type: Rate'
+                            rule: self.matches('(?s)^[[:space:]]*([A-Za-z_:][A-Za-z0-9_:]*|([A-Za-z_:][A-Za-z0-9_:]*)?[[:space:]]*[{].*[}])[[:space:]]*$')
+                        type:
+                          default: Gauge
+                          description: |-
+                            Type is Gauge, for the mean of the readings in the window, or Rate, for a
+                            counter's increase each second over the window.
+                          enum:
+                          - Gauge
+                          - Rate
+                          type: string
+                        window:
+                          description: |-
+                            Window is the span that a value covers, up to 1h. With 0s, a Gauge is the
+                            latest reading and a Rate covers the latest two. The default is 10s.
+                          maxLength: 32
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be a duration up to 1h, such as 30s or 2m
+                            rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$')
+                              && duration(self) <= duration('1h')
+                      required:
+                      - name
+                      - series
+                      type: object
+                    maxItems: 32
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                    x-kubernetes-validations:
+                    - message: names must differ in more than letter case
+                      rule: self.all(a, self.exists_one(b, a.name.lowerAscii() ==
+                        b.name.lowerAscii()))
+                  path:
+                    default: /metrics
+                    description: Path is the page's path, with a query if it needs
+                      one.
+                    maxLength: 1024
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must start with / and have no spaces, such as /metrics
+                      rule: self.matches('^/[!-~]*$')
+                  port:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: Port is the number of the page's port, or its name
+                      in the Pod's spec.
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: must be a number from 1 to 65535, without quotes, or
+                        the name of a container port
+                      rule: 'type(self) == int ? self >= 1 && self <= 65535 : self.size()
+                        <= 15 && self.matches(''^[a-z0-9-]*[a-z][a-z0-9-]*$'')'
+                  selector:
+                    description: Selector picks the Pods, in the MetricSource's namespace.
+                    properties:
+                      matchExpressions:
+                        description: matchExpressions is a list of label selector
+                          requirements. The requirements are ANDed.
+                        items:
+                          description: |-
+                            A label selector requirement is a selector that contains values, a key, and an operator that
+                            relates the key and values.
+                          properties:
+                            key:
+                              description: key is the label key that the selector
+                                applies to.
+                              type: string
+                            operator:
+                              description: |-
+                                operator represents a key's relationship to a set of values.
+                                Valid operators are In, NotIn, Exists and DoesNotExist.
+                              type: string
+                            values:
+                              description: |-
+                                values is an array of string values. If the operator is In or NotIn,
+                                the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                the values array must be empty. This array is replaced during a strategic
+                                merge patch.
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          required:
+                          - key
+                          - operator
+                          type: object
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        description: |-
+                          matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                          map is equivalent to an element of matchExpressions, whose key field is "key", the
+                          operator is "In", and the values array contains only "value". The requirements are ANDed.
+                        type: object
+                    type: object
+                    x-kubernetes-map-type: atomic
+                  tls:
+                    description: |-
+                      TLS scrapes over HTTPS. Weir dials each Pod's address, so set serverName
+                      unless the certificates carry those addresses.
+                    properties:
+                      insecureSkipVerify:
+                        description: InsecureSkipVerify accepts any certificate from
+                          the server.
+                        type: boolean
+                      secretName:
+                        description: |-
+                          SecretName names a Secret with ca.crt, to trust in place of the system's
+                          roots, or tls.crt and tls.key, to present as a client, or all three. The
+                          Secret needs the label weir.io/source-secret: "true".
+                        maxLength: 253
+                        type: string
+                      serverName:
+                        description: |-
+                          ServerName is the name that the server's certificate must carry. The
+                          default is the host dialled.
+                        maxLength: 253
+                        type: string
+                    type: object
+                required:
+                - metrics
+                - port
+                - selector
+                type: object
+                x-kubernetes-validations:
+                - message: set at most one of bearer and basic
+                  rule: '!(has(self.bearer) && has(self.basic))'
+              prometheus:
+                description: Prometheus runs instant queries.
+                properties:
+                  basic:
+                    description: Basic sends the keys username and password of a Secret.
+                    properties:
+                      secretName:
+                        description: SecretName is the Secret's name.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                    required:
+                    - secretName
+                    type: object
+                  bearer:
+                    description: Bearer sends the key token of a Secret as a bearer
+                      token.
+                    properties:
+                      secretName:
+                        description: SecretName is the Secret's name.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                    required:
+                    - secretName
+                    type: object
+                  headers:
+                    additionalProperties:
+                      type: string
+                    description: |-
+                      Headers are sent as they are, such as X-Scope-OrgID for Mimir or
+                      THANOS-TENANT for Thanos.
+                    maxProperties: 16
+                    type: object
+                  headersFrom:
+                    description: HeadersFrom sends each key of a Secret as a header,
+                      such as an API key.
+                    properties:
+                      secretName:
+                        description: SecretName is the Secret's name.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                    required:
+                    - secretName
+                    type: object
+                  metrics:
+                    description: Metrics are the queries. One that fails leaves the
+                      others served.
+                    items:
+                      description: PrometheusMetric is one query, served under a name.
+                      properties:
+                        emptyIsZero:
+                          description: |-
+                            EmptyIsZero reads an empty result as 0, and for PerPod, a Pod with no
+                            series as 0. Without it they are unknown, as NaN and Inf always are.
+                          type: boolean
+                        name:
+                          description: Name is the metric's name in the metrics APIs.
+                          maxLength: 128
+                          pattern: ^[A-Za-z0-9_][A-Za-z0-9_.:-]*$
+                          type: string
+                          x-kubernetes-validations:
+                          - message: the metrics APIs reserve the names status, finalize
+                              and weir_info
+                            rule: '!(self.lowerAscii() in [''status'', ''finalize'',
+                              ''weir_info''])'
+                        podLabel:
+                          description: |-
+                            PodLabel is the label that holds the Pod's name in a PerPod result. The
+                            default is pod.
+                          maxLength: 128
+                          minLength: 1
+                          type: string
+                        podSelector:
+                          description: |-
+                            PodSelector says which Pods a PerPod result should cover. Others are left
+                            out, and a ready one with no series counts as missing in a sum. The
+                            default is the Pods of this namespace that the result names.
+                          properties:
+                            matchExpressions:
+                              description: matchExpressions is a list of label selector
+                                requirements. The requirements are ANDed.
+                              items:
+                                description: |-
+                                  A label selector requirement is a selector that contains values, a key, and an operator that
+                                  relates the key and values.
+                                properties:
+                                  key:
+                                    description: key is the label key that the selector
+                                      applies to.
+                                    type: string
+                                  operator:
+                                    description: |-
+                                      operator represents a key's relationship to a set of values.
+                                      Valid operators are In, NotIn, Exists and DoesNotExist.
+                                    type: string
+                                  values:
+                                    description: |-
+                                      values is an array of string values. If the operator is In or NotIn,
+                                      the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                      the values array must be empty. This array is replaced during a strategic
+                                      merge patch.
+                                    items:
+                                      type: string
+                                    type: array
+                                    x-kubernetes-list-type: atomic
+                                required:
+                                - key
+                                - operator
+                                type: object
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              description: |-
+                                matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                                map is equivalent to an element of matchExpressions, whose key field is "key", the
+                                operator is "In", and the values array contains only "value". The requirements are ANDed.
+                              type: object
+                          type: object
+                          x-kubernetes-map-type: atomic
+                        query:
+                          description: |-
+                            Query is PromQL that gives an instant vector or a scalar. Each series
+                            keeps its labels, so that a metric selector can pick by them.
+                          maxLength: 16384
+                          minLength: 1
+                          type: string
+                        semantics:
+                          description: |-
+                            Semantics is Total (work that replicas share), Level (a reading that does
+                            not divide, such as a latency) or PerPod (one reading for each Pod).
+                          enum:
+                          - Total
+                          - Level
+                          - PerPod
+                          type: string
+                      required:
+                      - name
+                      - query
+                      - semantics
+                      type: object
+                      x-kubernetes-validations:
+                      - message: 'podLabel and podSelector need semantics: PerPod'
+                        rule: self.semantics == 'PerPod' || !has(self.podLabel) &&
+                          !has(self.podSelector)
+                    maxItems: 32
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                    x-kubernetes-validations:
+                    - message: names must differ in more than letter case
+                      rule: self.all(a, self.exists_one(b, a.name.lowerAscii() ==
+                        b.name.lowerAscii()))
+                  parameters:
+                    additionalProperties:
+                      type: string
+                    description: |-
+                      Parameters are added to the URL of each query, such as lookback_delta, or
+                      partial_response for Thanos.
+                    maxProperties: 16
+                    type: object
+                    x-kubernetes-validations:
+                    - message: must not set query or time
+                      rule: '!(''query'' in self) && !(''time'' in self)'
+                  timeout:
+                    description: |-
+                      Timeout is how long one query may take, up to 2m. The default is the
+                      interval, and from 5s to 30s.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration above 0 and up to 2m, such as 10s
+                      rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$') && duration(self)
+                        > duration('0s') && duration(self) <= duration('2m')
+                  tls:
+                    description: TLS sets the roots to trust and the client's certificate
+                      for an https URL.
+                    properties:
+                      insecureSkipVerify:
+                        description: InsecureSkipVerify accepts any certificate from
+                          the server.
+                        type: boolean
+                      secretName:
+                        description: |-
+                          SecretName names a Secret with ca.crt, to trust in place of the system's
+                          roots, or tls.crt and tls.key, to present as a client, or all three. The
+                          Secret needs the label weir.io/source-secret: "true".
+                        maxLength: 253
+                        type: string
+                      serverName:
+                        description: |-
+                          ServerName is the name that the server's certificate must carry. The
+                          default is the host dialled.
+                        maxLength: 253
+                        type: string
+                    type: object
+                  url:
+                    description: URL is the server's address, up to but without /api/v1.
+                    maxLength: 2048
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be an http or https URL with no user, password
+                        or query, such as http://prometheus.monitoring:9090
+                      rule: self.matches('^https?://[^/?#@ ]+(/[^?# ]*)?$')
+                required:
+                - metrics
+                - url
+                type: object
+                x-kubernetes-validations:
+                - fieldPath: .tls
+                  message: needs an https url
+                  rule: '!has(self.tls) || self.url.startsWith(''https://'')'
+                - message: set at most one of bearer and basic
+                  rule: '!(has(self.bearer) && has(self.basic))'
+              sqs:
+                description: |-
+                  SQS reads a queue's depth. For a MetricSource called NAME it serves
+                  NAME_backlog, NAME_visible, NAME_in_flight and NAME_delayed.
+                properties:
+                  backlogOf:
+                    description: |-
+                      BacklogOf lists the messages that NAME_backlog counts. The default is
+                      Visible and InFlight.
+                    items:
+                      description: MessageState is where a message stands in an SQS
+                        queue.
+                      enum:
+                      - Visible
+                      - InFlight
+                      - Delayed
+                      type: string
+                    maxItems: 3
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-type: set
+                  endpoint:
+                    description: |-
+                      Endpoint is where to send requests, such as a VPC endpoint or a server
+                      that imitates SQS. The default is the region's endpoint. Weir's own
+                      identity goes only to AWS, and to an endpoint that its operator has set.
+                    maxLength: 2048
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be an http or https URL with no user, password
+                        or query
+                      rule: self.matches('^https?://[^/?#@ ]+(/[^?# ]*)?$')
+                  externalID:
+                    description: ExternalID is the external ID that the role's trust
+                      policy asks for.
+                    maxLength: 1224
+                    minLength: 2
+                    pattern: ^[A-Za-z0-9_+=,.@:/-]+$
+                    type: string
+                  queueURL:
+                    description: |-
+                      QueueURL is the queue's URL, such as
+                      https://sqs.eu-west-1.amazonaws.com/123456789012/jobs. With region set,
+                      the name of a queue in the identity's own account is enough.
+                    maxLength: 2048
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a queue's URL, such as https://sqs.eu-west-1.amazonaws.com/123456789012/jobs,
+                        or its name
+                      rule: self.matches('^(https?://[^/?#@ ]+(/[^/?# ]+)+/?|[A-Za-z0-9_-]+([.]fifo)?)$')
+                  region:
+                    description: Region is the queue's region. The default is the
+                      one in queueURL.
+                    maxLength: 63
+                    pattern: ^[a-z0-9]+(-[a-z0-9]+)*$
+                    type: string
+                  roleARN:
+                    description: |-
+                      RoleARN is a role to assume with that identity, under the session name
+                      weir-NAMESPACE. If it cannot be assumed, the source fails.
+                    maxLength: 2048
+                    pattern: ^arn:[a-z-]+:iam::[0-9]{12}:role/[!-~]+$
+                    type: string
+                  secretName:
+                    description: |-
+                      SecretName names a Secret with AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY
+                      and, for temporary keys, AWS_SESSION_TOKEN. The Secret needs the label
+                      weir.io/source-secret: "true".
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                  serviceAccountName:
+                    description: |-
+                      ServiceAccountName names a ServiceAccount whose annotation
+                      eks.amazonaws.com/role-arn gives the role to take. It needs the label
+                      weir.io/source-identity: "true", and a Role that lets Weir get it and
+                      create its tokens.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                    type: string
+                  stsEndpoint:
+                    description: |-
+                      STSEndpoint is where to assume roleARN with the keys of secretName. The
+                      default is the region's endpoint.
+                    maxLength: 2048
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be an http or https URL with no user, password
+                        or query
+                      rule: self.matches('^https?://[^/?#@ ]+(/[^?# ]*)?$')
+                required:
+                - queueURL
+                type: object
+                x-kubernetes-validations:
+                - message: set at most one of secretName and serviceAccountName
+                  rule: '!(has(self.secretName) && has(self.serviceAccountName))'
+                - fieldPath: .externalID
+                  message: needs roleARN
+                  rule: '!has(self.externalID) || has(self.roleARN)'
+                - fieldPath: .stsEndpoint
+                  message: 'needs secretName and roleARN: other identities use the
+                    STS endpoint that Weir''s operator has set'
+                  rule: '!has(self.stsEndpoint) || has(self.secretName) && has(self.roleARN)'
+            type: object
+            x-kubernetes-validations:
+            - message: set exactly one of kafka, sqs, pods and prometheus
+              rule: '[has(self.kafka), has(self.sqs), has(self.pods), has(self.prometheus)].exists_one(set,
+                set)'
+            - fieldPath: .maxAge
+              message: must be at least the interval, or every value would expire
+                before the next arrives
+              rule: '!has(self.maxAge) || duration(self.maxAge) >= duration(has(self.interval)
+                ? self.interval : has(self.kafka) ? ''1s'' : has(self.pods) ? ''2s''
+                : has(self.sqs) ? ''5s'' : ''15s'')'
+          status:
+            description: Status lists the metrics served, and says whether they have
+              values.
+            properties:
+              conditions:
+                description: Conditions has Ready, whose reason and message give the
+                  cause of a failure.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              interval:
+                description: Interval is the time between polls, after defaults.
+                type: string
+              maxAge:
+                description: MaxAge is how long a value is served, after defaults.
+                type: string
+              metrics:
+                description: Metrics lists what this source serves.
+                items:
+                  description: MetricStatus describes one served metric.
+                  properties:
+                    error:
+                      description: Error says why the metric has no whole, current
+                        value. It is empty while it has one.
+                      type: string
+                    name:
+                      description: Name is the metric's name in the metrics APIs.
+                      type: string
+                    semantics:
+                      description: |-
+                        Semantics is Total (work that replicas share), Level (a reading that does
+                        not divide) or PerPod (one reading for each Pod).
+                      enum:
+                      - Total
+                      - Level
+                      - PerPod
+                      type: string
+                  required:
+                  - name
+                  - semantics
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              observedGeneration:
+                description: ObservedGeneration is the generation of the spec that
+                  this status describes.
+                format: int64
+                type: integer
+              partitions:
+                description: |-
+                  Partitions is the number of partitions that a Kafka source reads, which
+                  is the most consumers that can work at once.
+                format: int32
+                type: integer
+              type:
+                description: Type is kafka, sqs, pods or prometheus.
+                type: string
+              warnings:
+                description: Warnings are findings that leave the metrics served but
+                  deserve a look.
+                items:
+                  description: Warning is a finding about a backend.
+                  properties:
+                    message:
+                      description: Message says what was found.
+                      type: string
+                    reason:
+                      description: Reason is the kind of finding, in CamelCase.
+                      type: string
+                  required:
+                  - message
+                  - reason
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}

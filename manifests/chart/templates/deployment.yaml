@@ -1,0 +1,140 @@
+{{- $apiServices := include "weir.apiServices" . | fromJsonArray }}
+{{- if not (or $apiServices .Values.scaler.enabled) }}
+{{- fail "scaler.enabled, apiServices.external and apiServices.custom are all false, which leaves Weir nothing to do." }}
+{{- end }}
+{{- if and .Values.hostNetwork (eq (int .Values.port) 10250) }}
+{{- fail "With hostNetwork, set port to another than 10250, which is the kubelet's." }}
+{{- end }}
+{{- $certManager := .Values.tls.certManager.enabled -}}
+apiVersion: apps/v1
+kind: Deployment
+{{ include "weir.metadata" (list . "weir") }}
+spec:
+  replicas: {{ .Values.replicas }}
+  # A new replica takes its first samples before the next old one stops.
+  minReadySeconds: 10
+  strategy:
+    rollingUpdate:
+      maxSurge: {{ ternary 0 1 .Values.hostNetwork }}
+      maxUnavailable: {{ ternary 1 0 .Values.hostNetwork }}
+  selector:
+    matchLabels:
+      {{- include "weir.selector" . | nindent 6 }}
+  template:
+    metadata:
+      labels:
+        {{- merge (include "weir.labels" . | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
+      {{- with .Values.podAnnotations }}
+      annotations:
+        {{- toYaml . | nindent 8 }}
+      {{- end }}
+    spec:
+      serviceAccountName: weir
+      enableServiceLinks: false
+      securityContext:
+        {{- toYaml .Values.podSecurityContext | nindent 8 }}
+      {{- if .Values.hostNetwork }}
+      hostNetwork: true
+      dnsPolicy: ClusterFirstWithHostNet
+      {{- end }}
+      {{- range list "imagePullSecrets" "priorityClassName" "nodeSelector" "affinity" "tolerations" "topologySpreadConstraints" }}
+      {{- if get $.Values . }}
+      {{- pick $.Values . | toYaml | nindent 6 }}
+      {{- end }}
+      {{- end }}
+      {{- if not .Values.topologySpreadConstraints }}
+      topologySpreadConstraints:
+        {{- range list "kubernetes.io/hostname" "topology.kubernetes.io/zone" }}
+        - topologyKey: {{ . }}
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          matchLabelKeys: [pod-template-hash]
+          labelSelector:
+            matchLabels:
+              {{- include "weir.selector" $ | nindent 14 }}
+        {{- end }}
+      {{- end }}
+      containers:
+        - name: weir
+          {{- with .Values.image }}
+          image: {{ printf "%s%s" .repository (ternary (printf ":%v" (.tag | default $.Chart.AppVersion)) (printf "@%s" .digest) (empty .digest)) | quote }}
+          imagePullPolicy: {{ .pullPolicy }}
+          {{- end }}
+          args:
+            - --secure-port={{ .Values.port }}
+            - --leader-elect=true
+            - --leader-elect-namespace=$(POD_NAMESPACE)
+            - --shutdown-delay={{ .Values.shutdownDelay }}
+            - --logging-format={{ .Values.logFormat }}
+            {{- if $certManager }}
+            - --tls-cert-file=/etc/weir/tls/tls.crt
+            - --tls-private-key-file=/etc/weir/tls/tls.key
+            {{- else }}
+            - --cert-secret=$(POD_NAMESPACE)/weir-tls
+            - --cert-lifetime={{ .Values.tls.lifetime }}
+            {{- with $apiServices }}
+            - --cert-api-services={{ join "," . }}
+            {{- end }}
+            {{- end }}
+            {{- if not $apiServices }}
+            - --adapter=false
+            {{- end }}
+            {{- if not .Values.scaler.enabled }}
+            - --scaler=false
+            {{- end }}
+            - --max-sources={{ int .Values.tenancy.maxSources }}
+            - --max-sources-per-namespace={{ int .Values.tenancy.maxSourcesPerNamespace }}
+            {{- with .Values.tenancy.allowNetworks }}
+            - {{ printf "--allow-networks=%s" (join "," .) | quote }}
+            {{- end }}
+            {{- with .Values.tenancy.awsIdentityNamespaces }}
+            - {{ printf "--aws-identity-namespaces=%s" (join "," .) | quote }}
+            {{- end }}
+            {{- with .Values.extraArgs }}
+            {{- toYaml . | nindent 12 }}
+            {{- end }}
+          env:
+            - name: POD_NAMESPACE
+              valueFrom:
+                fieldRef:
+                  fieldPath: metadata.namespace
+            {{- with .Values.extraEnv }}
+            {{- toYaml . | nindent 12 }}
+            {{- end }}
+          ports:
+            - name: https
+              containerPort: {{ .Values.port }}
+          startupProbe:
+            httpGet: {path: /livez, port: https, scheme: HTTPS}
+            periodSeconds: 2
+            timeoutSeconds: 2
+            failureThreshold: 90
+          livenessProbe:
+            httpGet: {path: /livez, port: https, scheme: HTTPS}
+            periodSeconds: 10
+            timeoutSeconds: 5
+          readinessProbe:
+            httpGet: {path: /readyz, port: https, scheme: HTTPS}
+            periodSeconds: 5
+            timeoutSeconds: 5
+          resources:
+            {{- toYaml .Values.resources | nindent 12 }}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities:
+              drop: [ALL]
+          {{- $mounts := .Values.extraVolumeMounts }}
+          {{- $volumes := .Values.extraVolumes }}
+          {{- if $certManager }}
+          {{- $mounts = append $mounts (dict "name" "tls" "mountPath" "/etc/weir/tls" "readOnly" true) }}
+          {{- $volumes = append $volumes (dict "name" "tls" "secret" (dict "secretName" "weir-tls")) }}
+          {{- end }}
+          {{- with $mounts }}
+          volumeMounts:
+            {{- toYaml . | nindent 12 }}
+          {{- end }}
+      {{- with $volumes }}
+      volumes:
+        {{- toYaml . | nindent 8 }}
+      {{- end }}

@@ -1,0 +1,119 @@
+image:
+  # No image is published: build one with `make image`, and push it to your registry.
+  repository: weir
+  # The default is the chart's appVersion.
+  tag: ""
+  # Takes the place of the tag.
+  digest: ""
+  pullPolicy: IfNotPresent
+imagePullSecrets: []
+
+# Every replica polls and serves. The leader alone writes.
+replicas: 2
+
+# A cluster has one provider of each API. Switch off those that another adapter serves.
+apiServices:
+  # external.metrics.k8s.io/v1beta1, which KEDA also serves.
+  external: true
+  # custom.metrics.k8s.io v1beta1 and v1beta2, which prometheus-adapter also serves.
+  custom: true
+
+scaler:
+  # Acts on Autoscaler resources. Without it, Weir only serves metrics.
+  enabled: true
+  # Lets Weir annotate Pods, which spec.podDeletionCost needs.
+  podDeletionCost: true
+
+crds:
+  # They are upgraded with the release, and kept when it is uninstalled.
+  install: true
+
+# Renders the Namespace too, for `helm template`. With `helm install`, use --create-namespace.
+createNamespace: false
+
+tls:
+  # How long the certificate that Weir issues, and its CA, are valid.
+  lifetime: 2160h
+  certManager:
+    # Has cert-manager issue the certificate instead.
+    enabled: false
+    # Your own issuer, which must fill in ca.crt. By default the chart makes a CA.
+    issuerRef: {}
+
+tenancy:
+  # If set, sources may dial these networks only. By default they may dial any
+  # address but loopback, link-local and cloud metadata ones.
+  allowNetworks: []
+  # Namespaces whose sources may use Weir's own AWS identity.
+  awsIdentityNamespaces: []
+  maxSources: 20000
+  maxSourcesPerNamespace: 10000
+
+rbac:
+  # Adds Weir's resources and metrics to the built-in view, edit and admin roles.
+  aggregate: true
+  # More kinds whose Object metrics are read by label selector, such as
+  # {apiGroups: [argoproj.io], resources: [rollouts]}. Reading by name needs none.
+  objectKinds: []
+
+serviceAccount:
+  # For Weir's own AWS identity: eks.amazonaws.com/role-arn.
+  annotations: {}
+
+# text or json.
+logFormat: json
+# How long a stopping replica keeps serving, while the Service drops it.
+shutdownDelay: 5s
+# The port that GKE's default firewall lets the control plane reach.
+port: 10250
+# For a control plane that cannot reach Pod addresses. It needs another port,
+# and a namespace outside the restricted Pod Security profile.
+hostNetwork: false
+
+resources:
+  requests:
+    cpu: 350m
+    memory: 192Mi
+  limits:
+    memory: 1Gi
+
+podDisruptionBudget:
+  enabled: true
+  maxUnavailable: 1
+
+# By default, replicas prefer different nodes and zones.
+topologySpreadConstraints: []
+affinity: {}
+nodeSelector:
+  kubernetes.io/os: linux
+tolerations: []
+priorityClassName: ""
+podAnnotations: {}
+podLabels: {}
+# On OpenShift, set runAsUser and runAsGroup to null.
+podSecurityContext:
+  runAsNonRoot: true
+  runAsUser: 65532
+  runAsGroup: 65532
+  seccompProfile:
+    type: RuntimeDefault
+
+extraArgs: []
+extraEnv: []
+extraVolumes: []
+extraVolumeMounts: []
+
+monitoring:
+  # These two need the Prometheus Operator's CRDs.
+  serviceMonitor:
+    enabled: false
+    interval: 30s
+    labels: {}
+  prometheusRule:
+    enabled: false
+    labels: {}
+  # A ConfigMap for Grafana's dashboard sidecar.
+  dashboard:
+    enabled: false
+    labels:
+      grafana_dashboard: "1"

@@ -1,0 +1,3581 @@
+# Rendered from manifests/chart by `make generate`. Apply it with
+#   kubectl apply --server-side --field-manager=weir -f install.yaml
+# which refuses to overwrite another adapter's APIService. A client-side apply does not.
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: "weir-system"
+  labels:
+    app.kubernetes.io/name: weir
+    app.kubernetes.io/version: "0.1.0"
+    pod-security.kubernetes.io/enforce: restricted
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: weir
+  namespace: "weir-system"
+  labels:
+    app.kubernetes.io/name: weir
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: weir
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: weir
+  namespace: "weir-system"
+  labels:
+    app.kubernetes.io/name: weir
+    app.kubernetes.io/version: "0.1.0"
+---
+# Weir fills this in. It is here so that uninstalling removes it.
+apiVersion: v1
+kind: Secret
+metadata:
+  name: weir-tls
+  namespace: "weir-system"
+  labels:
+    app.kubernetes.io/name: weir
+    app.kubernetes.io/version: "0.1.0"
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Delete=false,Prune=false
+    controller-gen.kubebuilder.io/version: v0.22.0
+    helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  name: autoscalers.weir.io
+spec:
+  group: weir.io
+  names:
+    categories:
+    - weir
+    kind: Autoscaler
+    listKind: AutoscalerList
+    plural: autoscalers
+    singular: autoscaler
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.reference
+      name: Reference
+      type: string
+    - jsonPath: .status.targets
+      name: Targets
+      type: string
+    - jsonPath: .spec.minReplicas
+      name: MinPods
+      type: integer
+    - jsonPath: .spec.maxReplicas
+      name: MaxPods
+      type: integer
+    - jsonPath: .status.currentReplicas
+      name: Replicas
+      type: integer
+    - jsonPath: .status.desiredReplicas
+      name: Desired
+      type: integer
+    - jsonPath: .status.state
+      name: State
+      type: string
+    - jsonPath: .spec.mode
+      name: Mode
+      priority: 1
+      type: string
+    - jsonPath: .status.lastScaleTime
+      name: Last Scale
+      priority: 1
+      type: date
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          Autoscaler sets the replica count of a workload from its metrics. It takes the
+          spec of an autoscaling/v2 HorizontalPodAutoscaler and acts on every new sample.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: spec says what to scale, on which metrics and within which
+              limits.
+            properties:
+              behavior:
+                description: |-
+                  behavior configures the scaling behavior of the target
+                  in both Up and Down directions (scaleUp and scaleDown fields respectively).
+                  If not set, the default HPAScalingRules for scale up and scale down are used.
+                properties:
+                  scaleDown:
+                    default: {}
+                    description: |-
+                      scaleDown is scaling policy for scaling Down.
+                      If not set, the default value is to allow to scale down to minReplicas pods, with a
+                      300 second stabilization window (i.e., the highest recommendation for
+                      the last 300sec is used).
+                    properties:
+                      policies:
+                        default:
+                        - periodSeconds: 15
+                          type: Percent
+                          value: 100
+                        description: |-
+                          policies is a list of potential scaling polices which can be used during scaling.
+                          If not set, use the default values:
+                          - For scale up: allow doubling the number of pods, or an absolute change of 4 pods in a 15s window.
+                          - For scale down: allow all pods to be removed in a 15s window.
+                        items:
+                          description: HPAScalingPolicy is a single policy which must
+                            hold true for a specified past interval.
+                          properties:
+                            periodSeconds:
+                              description: |-
+                                periodSeconds specifies the window of time for which the policy should hold true.
+                                PeriodSeconds must be greater than zero and less than or equal to 1800 (30 min).
+                              format: int32
+                              maximum: 1800
+                              minimum: 1
+                              type: integer
+                            type:
+                              description: type is used to specify the scaling policy.
+                              enum:
+                              - Pods
+                              - Percent
+                              type: string
+                            value:
+                              description: |-
+                                value contains the amount of change which is permitted by the policy.
+                                It must be greater than zero
+                              format: int32
+                              minimum: 1
+                              type: integer
+                          required:
+                          - periodSeconds
+                          - type
+                          - value
+                          type: object
+                        maxItems: 32
+                        minItems: 1
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      selectPolicy:
+                        default: Max
+                        description: |-
+                          selectPolicy is used to specify which policy should be used.
+                          If not set, the default value Max is used.
+                        enum:
+                        - Max
+                        - Min
+                        - Disabled
+                        type: string
+                      stabilizationWindowSeconds:
+                        description: |-
+                          stabilizationWindowSeconds is the number of seconds for which past recommendations should be
+                          considered while scaling up or scaling down.
+                          StabilizationWindowSeconds must be greater than or equal to zero and less than or equal to 3600 (one hour).
+                          If not set, use the default values:
+                          - For scale up: 0 (i.e. no stabilization is done).
+                          - For scale down: 300 (i.e. the stabilization window is 300 seconds long).
+                        format: int32
+                        maximum: 3600
+                        minimum: 0
+                        type: integer
+                      tolerance:
+                        description: |-
+                          tolerance is the tolerance on the ratio between the current and desired
+                          metric value under which no updates are made to the desired number of
+                          replicas (e.g. 0.01 for 1%). Must be greater than or equal to zero. If not
+                          set, the default cluster-wide tolerance is applied (by default 10%).
+
+                          For example, if autoscaling is configured with a memory consumption target of 100Mi,
+                          and scale-down and scale-up tolerances of 5% and 1% respectively, scaling will be
+                          triggered when the actual consumption falls below 95Mi or exceeds 101Mi.
+                        maxItems: 0
+                        maxLength: 64
+                        maxProperties: 0
+                        minimum: 0
+                        not:
+                          enum:
+                          - true
+                          - false
+                          - []
+                          - {}
+                        pattern: ^(?<a_quantity_of_zero_or_more>\+?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d\d?)?)$
+                        x-kubernetes-preserve-unknown-fields: true
+                    type: object
+                  scaleUp:
+                    default: {}
+                    description: |-
+                      scaleUp is scaling policy for scaling Up.
+                      If not set, the default value is the higher of:
+                        * increase no more than 4 pods per 60 seconds
+                        * double the number of pods per 60 seconds
+                      No stabilization is used.
+                    properties:
+                      policies:
+                        default:
+                        - periodSeconds: 15
+                          type: Pods
+                          value: 4
+                        - periodSeconds: 15
+                          type: Percent
+                          value: 100
+                        description: |-
+                          policies is a list of potential scaling polices which can be used during scaling.
+                          If not set, use the default values:
+                          - For scale up: allow doubling the number of pods, or an absolute change of 4 pods in a 15s window.
+                          - For scale down: allow all pods to be removed in a 15s window.
+                        items:
+                          description: HPAScalingPolicy is a single policy which must
+                            hold true for a specified past interval.
+                          properties:
+                            periodSeconds:
+                              description: |-
+                                periodSeconds specifies the window of time for which the policy should hold true.
+                                PeriodSeconds must be greater than zero and less than or equal to 1800 (30 min).
+                              format: int32
+                              maximum: 1800
+                              minimum: 1
+                              type: integer
+                            type:
+                              description: type is used to specify the scaling policy.
+                              enum:
+                              - Pods
+                              - Percent
+                              type: string
+                            value:
+                              description: |-
+                                value contains the amount of change which is permitted by the policy.
+                                It must be greater than zero
+                              format: int32
+                              minimum: 1
+                              type: integer
+                          required:
+                          - periodSeconds
+                          - type
+                          - value
+                          type: object
+                        maxItems: 32
+                        minItems: 1
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      selectPolicy:
+                        default: Max
+                        description: |-
+                          selectPolicy is used to specify which policy should be used.
+                          If not set, the default value Max is used.
+                        enum:
+                        - Max
+                        - Min
+                        - Disabled
+                        type: string
+                      stabilizationWindowSeconds:
+                        default: 0
+                        description: |-
+                          stabilizationWindowSeconds is the number of seconds for which past recommendations should be
+                          considered while scaling up or scaling down.
+                          StabilizationWindowSeconds must be greater than or equal to zero and less than or equal to 3600 (one hour).
+                          If not set, use the default values:
+                          - For scale up: 0 (i.e. no stabilization is done).
+                          - For scale down: 300 (i.e. the stabilization window is 300 seconds long).
+                        format: int32
+                        maximum: 3600
+                        minimum: 0
+                        type: integer
+                      tolerance:
+                        description: |-
+                          tolerance is the tolerance on the ratio between the current and desired
+                          metric value under which no updates are made to the desired number of
+                          replicas (e.g. 0.01 for 1%). Must be greater than or equal to zero. If not
+                          set, the default cluster-wide tolerance is applied (by default 10%).
+
+                          For example, if autoscaling is configured with a memory consumption target of 100Mi,
+                          and scale-down and scale-up tolerances of 5% and 1% respectively, scaling will be
+                          triggered when the actual consumption falls below 95Mi or exceeds 101Mi.
+                        maxItems: 0
+                        maxLength: 64
+                        maxProperties: 0
+                        minimum: 0
+                        not:
+                          enum:
+                          - true
+                          - false
+                          - []
+                          - {}
+                        pattern: ^(?<a_quantity_of_zero_or_more>\+?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d\d?)?)$
+                        x-kubernetes-preserve-unknown-fields: true
+                    type: object
+                type: object
+              fallback:
+                description: fallback is a floor that applies while a metric fails.
+                  It never lowers the count.
+                properties:
+                  after:
+                    description: after is how long a metric must have failed without
+                      a break, such as 2m. The default is at once.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration such as 90s, 5m or 1h30m, of at
+                        most a year
+                      rule: self.matches('^(0|([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+)$')
+                        && duration(self) <= duration('8784h')
+                  minReplicas:
+                    description: minReplicas is the least count from then until every
+                      metric has recovered.
+                    format: int32
+                    minimum: 1
+                    type: integer
+                required:
+                - minReplicas
+                type: object
+              floors:
+                description: |-
+                  floors raise the minimum count for a while, once or on a schedule.
+                  The highest one in force applies, up to maxReplicas.
+                items:
+                  description: Floor is a minimum count between two times, or on a
+                    schedule.
+                  properties:
+                    duration:
+                      description: duration is how long a recurring floor lasts from
+                        each start, such as 10h.
+                      maxLength: 32
+                      type: string
+                      x-kubernetes-validations:
+                      - message: must be a duration such as 90s, 5m or 1h30m, from
+                          a second to a year
+                        rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
+                          && duration(self) >= duration('1s') && duration(self) <=
+                          duration('8784h')
+                    endSchedule:
+                      description: endSchedule is when a recurring floor ends, as
+                        five cron fields, instead of duration.
+                      maxLength: 128
+                      type: string
+                      x-kubernetes-validations:
+                      - message: must be five cron fields, such as "0 8 * * 1-5"
+                        rule: self.matches('^ *(@(yearly|annually|monthly|weekly|daily|midnight|hourly)|[-0-9*?/,]+(
+                          +[-0-9*?/,]+){2}( +[-0-9A-Za-z*?/,]+){2}) *$')
+                      - message: the minute, first, must be 0 to 59, and the hour
+                          0 to 23
+                        rule: '!self.matches(''^ *([^ ]*[-,])?([6-9][0-9]|[1-9][0-9]{2})|^
+                          *[^ ]+ +([^ ]*[-,])?(2[4-9]|[3-9][0-9]|[1-9][0-9]{2})'')'
+                    from:
+                      description: from is when a one-off floor starts, such as 2027-03-01T08:00:00Z.
+                        The default is at once.
+                      format: date-time
+                      pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
+                      type: string
+                    replicas:
+                      description: replicas is the least count while the floor is
+                        in force.
+                      format: int32
+                      minimum: 1
+                      type: integer
+                    schedule:
+                      description: 'schedule is when a recurring floor starts, as
+                        five cron fields: "0 8 * * 1-5".'
+                      maxLength: 128
+                      type: string
+                      x-kubernetes-validations:
+                      - message: must be five cron fields, such as "0 8 * * 1-5"
+                        rule: self.matches('^ *(@(yearly|annually|monthly|weekly|daily|midnight|hourly)|[-0-9*?/,]+(
+                          +[-0-9*?/,]+){2}( +[-0-9A-Za-z*?/,]+){2}) *$')
+                      - message: the minute, first, must be 0 to 59, and the hour
+                          0 to 23
+                        rule: '!self.matches(''^ *([^ ]*[-,])?([6-9][0-9]|[1-9][0-9]{2})|^
+                          *[^ ]+ +([^ ]*[-,])?(2[4-9]|[3-9][0-9]|[1-9][0-9]{2})'')'
+                    timeZone:
+                      description: timeZone is the IANA zone of the schedules, such
+                        as Europe/Berlin. The default is UTC.
+                      maxLength: 64
+                      type: string
+                      x-kubernetes-validations:
+                      - message: must be an IANA time zone, such as Europe/Berlin
+                        rule: self != 'Local' && !self.contains(':') && timestamp('2000-01-01T00:00:00Z').getHours(self)
+                          >= 0
+                    until:
+                      description: until is when a one-off floor ends.
+                      format: date-time
+                      pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
+                      type: string
+                  required:
+                  - replicas
+                  type: object
+                  x-kubernetes-validations:
+                  - fieldPath: .until
+                    message: a floor needs until, or a schedule
+                    rule: has(self.schedule) || has(self.until)
+                  - fieldPath: .schedule
+                    message: may not be set together with from or until
+                    rule: '!has(self.schedule) || !(has(self.from) || has(self.until))'
+                  - fieldPath: .duration
+                    message: a schedule needs exactly one of duration and endSchedule
+                    rule: '!has(self.schedule) || has(self.duration) != has(self.endSchedule)'
+                  - fieldPath: .schedule
+                    message: is required with duration, endSchedule or timeZone
+                    rule: has(self.schedule) || !(has(self.duration) || has(self.endSchedule)
+                      || has(self.timeZone))
+                  - fieldPath: .until
+                    message: must be after from
+                    rule: '!has(self.from) || !has(self.until) || self.from < self.until'
+                maxItems: 64
+                type: array
+                x-kubernetes-list-type: atomic
+              manualScale:
+                description: manualScale keeps a count that someone else wrote, as
+                  with kubectl scale, as a floor.
+                properties:
+                  holdFor:
+                    description: holdFor is how long that count stays a floor, such
+                      as 30m.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration such as 90s, 5m or 1h30m, from a
+                        second to a year
+                      rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
+                        && duration(self) >= duration('1s') && duration(self) <= duration('8784h')
+                required:
+                - holdFor
+                type: object
+              maxReplicas:
+                description: |-
+                  maxReplicas is the upper limit for the number of replicas to which the autoscaler can scale up.
+                  It cannot be less that minReplicas.
+                format: int32
+                minimum: 1
+                type: integer
+              metrics:
+                default:
+                - resource:
+                    name: cpu
+                    target:
+                      averageUtilization: 80
+                      type: Utilization
+                  type: Resource
+                description: |-
+                  metrics contains the specifications for which to use to calculate the
+                  desired replica count (the maximum replica count across all metrics will
+                  be used).  The desired replica count is calculated multiplying the
+                  ratio between the target value and the current value by the current
+                  number of pods.  Ergo, metrics used must decrease as the pod count is
+                  increased, and vice-versa.  See the individual metric source types for
+                  more information about how each type of metric must respond.
+                  If not set, the default metric will be set to 80% average CPU utilization.
+                items:
+                  description: |-
+                    MetricSpec specifies how to scale based on a single metric
+                    (only `type` and one other matching field should be set at once).
+                  properties:
+                    containerResource:
+                      description: |-
+                        containerResource refers to a resource metric (such as those specified in
+                        requests and limits) known to Kubernetes describing a single container in
+                        each pod of the current scale target (e.g. CPU or memory). Such metrics are
+                        built in to Kubernetes, and have special scaling options on top of those
+                        available to normal per-pod metrics using the "pods" source.
+                      properties:
+                        container:
+                          description: container is the name of the container in the
+                            pods of the scaling target
+                          maxLength: 63
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                          type: string
+                        name:
+                          description: name is the name of the resource in question.
+                          maxLength: 320
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be a container resource, such as cpu or
+                              memory
+                            rule: '!format.qualifiedName().validate(self).hasValue()
+                              && (self in [''cpu'', ''memory'', ''ephemeral-storage'']
+                              || self.startsWith(''hugepages-'') || self.contains(''/'')
+                              && !self.startsWith(''requests.''))'
+                        target:
+                          description: target specifies the target value for the given
+                            metric
+                          properties:
+                            averageUtilization:
+                              description: |-
+                                averageUtilization is the target value of the average of the
+                                resource metric across all relevant pods, represented as a percentage of
+                                the requested value of the resource for the pods.
+                                Currently only valid for Resource metric source type
+                              format: int32
+                              minimum: 1
+                              type: integer
+                            averageValue:
+                              description: |-
+                                averageValue is the target value of the average of the
+                                metric across all relevant pods (as a quantity)
+                              exclusiveMinimum: true
+                              maxItems: 0
+                              maxLength: 64
+                              maxProperties: 0
+                              minimum: 0
+                              not:
+                                enum:
+                                - true
+                                - false
+                                - []
+                                - {}
+                              pattern: ^(?<a_positive_quantity>\+?0*([1-9]\d*\.?\d*|\.0*[1-9]\d*)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d\d?)?)$
+                              x-kubernetes-preserve-unknown-fields: true
+                            type:
+                              description: type represents whether the metric type
+                                is Utilization, Value, or AverageValue
+                              enum:
+                              - Utilization
+                              - Value
+                              - AverageValue
+                              type: string
+                            value:
+                              description: value is the target value of the metric
+                                (as a quantity).
+                              exclusiveMinimum: true
+                              maxItems: 0
+                              maxLength: 64
+                              maxProperties: 0
+                              minimum: 0
+                              not:
+                                enum:
+                                - true
+                                - false
+                                - []
+                                - {}
+                              pattern: ^(?<a_positive_quantity>\+?0*([1-9]\d*\.?\d*|\.0*[1-9]\d*)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d\d?)?)$
+                              x-kubernetes-preserve-unknown-fields: true
+                          required:
+                          - type
+                          type: object
+                          x-kubernetes-validations:
+                          - message: must set exactly one of averageUtilization and
+                              averageValue
+                            rule: has(self.averageUtilization) != has(dyn(self).averageValue)
+                      required:
+                      - container
+                      - name
+                      - target
+                      type: object
+                    external:
+                      description: |-
+                        external refers to a global metric that is not associated
+                        with any Kubernetes object. It allows autoscaling based on information
+                        coming from components running outside of cluster
+                        (for example length of queue in cloud messaging service, or
+                        QPS from loadbalancer running outside of cluster).
+                      properties:
+                        metric:
+                          description: metric identifies the target metric by name
+                            and selector
+                          properties:
+                            name:
+                              description: name is the name of the given metric
+                              maxLength: 512
+                              minLength: 1
+                              type: string
+                              x-kubernetes-validations:
+                              - message: may not be . or .., nor contain / or %
+                                rule: self != '.' && self != '..' && !self.contains('/')
+                                  && !self.contains('%')
+                            selector:
+                              description: |-
+                                selector is the string-encoded form of a standard kubernetes label selector for the given metric
+                                When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping.
+                                When unset, just the metricName will be used to gather metrics.
+                              properties:
+                                matchExpressions:
+                                  description: matchExpressions is a list of label
+                                    selector requirements. The requirements are ANDed.
+                                  items:
+                                    description: |-
+                                      A label selector requirement is a selector that contains values, a key, and an operator that
+                                      relates the key and values.
+                                    properties:
+                                      key:
+                                        description: key is the label key that the
+                                          selector applies to.
+                                        type: string
+                                      operator:
+                                        description: |-
+                                          operator represents a key's relationship to a set of values.
+                                          Valid operators are In, NotIn, Exists and DoesNotExist.
+                                        type: string
+                                      values:
+                                        description: |-
+                                          values is an array of string values. If the operator is In or NotIn,
+                                          the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                          the values array must be empty. This array is replaced during a strategic
+                                          merge patch.
+                                        items:
+                                          type: string
+                                        type: array
+                                        x-kubernetes-list-type: atomic
+                                    required:
+                                    - key
+                                    - operator
+                                    type: object
+                                  type: array
+                                  x-kubernetes-list-type: atomic
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  description: |-
+                                    matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                                    map is equivalent to an element of matchExpressions, whose key field is "key", the
+                                    operator is "In", and the values array contains only "value". The requirements are ANDed.
+                                  type: object
+                              type: object
+                              x-kubernetes-map-type: atomic
+                          required:
+                          - name
+                          type: object
+                        target:
+                          description: target specifies the target value for the given
+                            metric
+                          properties:
+                            averageUtilization:
+                              description: |-
+                                averageUtilization is the target value of the average of the
+                                resource metric across all relevant pods, represented as a percentage of
+                                the requested value of the resource for the pods.
+                                Currently only valid for Resource metric source type
+                              format: int32
+                              minimum: 1
+                              type: integer
+                            averageValue:
+                              description: |-
+                                averageValue is the target value of the average of the
+                                metric across all relevant pods (as a quantity)
+                              exclusiveMinimum: true
+                              maxItems: 0
+                              maxLength: 64
+                              maxProperties: 0
+                              minimum: 0
+                              not:
+                                enum:
+                                - true
+                                - false
+                                - []
+                                - {}
+                              pattern: ^(?<a_positive_quantity>\+?0*([1-9]\d*\.?\d*|\.0*[1-9]\d*)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d\d?)?)$
+                              x-kubernetes-preserve-unknown-fields: true
+                            type:
+                              description: type represents whether the metric type
+                                is Utilization, Value, or AverageValue
+                              enum:
+                              - Utilization
+                              - Value
+                              - AverageValue
+                              type: string
+                            value:
+                              description: value is the target value of the metric
+                                (as a quantity).
+                              exclusiveMinimum: true
+                              maxItems: 0
+                              maxLength: 64
+                              maxProperties: 0
+                              minimum: 0
+                              not:
+                                enum:
+                                - true
+                                - false
+                                - []
+                                - {}
+                              pattern: ^(?<a_positive_quantity>\+?0*([1-9]\d*\.?\d*|\.0*[1-9]\d*)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d\d?)?)$
+                              x-kubernetes-preserve-unknown-fields: true
+                          required:
+                          - type
+                          type: object
+                          x-kubernetes-validations:
+                          - message: must set exactly one of value and averageValue
+                            rule: has(dyn(self).value) != has(dyn(self).averageValue)
+                      required:
+                      - metric
+                      - target
+                      type: object
+                    object:
+                      description: |-
+                        object refers to a metric describing a single kubernetes object
+                        (for example, hits-per-second on an Ingress object).
+                      properties:
+                        describedObject:
+                          description: describedObject specifies the descriptions
+                            of a object,such as kind,name apiVersion
+                          properties:
+                            apiVersion:
+                              description: apiVersion is the API version of the referent
+                              maxLength: 320
+                              type: string
+                              x-kubernetes-validations:
+                              - message: must be a version or group/version
+                                rule: '!self.matches(''/.*/'')'
+                            kind:
+                              description: 'kind is the kind of the referent; More
+                                info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds'
+                              maxLength: 512
+                              minLength: 1
+                              type: string
+                              x-kubernetes-validations:
+                              - message: may not be . or .., nor contain / or %
+                                rule: self != '.' && self != '..' && !self.contains('/')
+                                  && !self.contains('%')
+                            name:
+                              description: 'name is the name of the referent; More
+                                info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names'
+                              maxLength: 512
+                              minLength: 1
+                              type: string
+                              x-kubernetes-validations:
+                              - message: may not be . or .., nor contain / or %
+                                rule: self != '.' && self != '..' && !self.contains('/')
+                                  && !self.contains('%')
+                          required:
+                          - kind
+                          - name
+                          type: object
+                        metric:
+                          description: metric identifies the target metric by name
+                            and selector
+                          properties:
+                            name:
+                              description: name is the name of the given metric
+                              maxLength: 512
+                              minLength: 1
+                              type: string
+                              x-kubernetes-validations:
+                              - message: may not be . or .., nor contain / or %
+                                rule: self != '.' && self != '..' && !self.contains('/')
+                                  && !self.contains('%')
+                            selector:
+                              description: |-
+                                selector is the string-encoded form of a standard kubernetes label selector for the given metric
+                                When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping.
+                                When unset, just the metricName will be used to gather metrics.
+                              properties:
+                                matchExpressions:
+                                  description: matchExpressions is a list of label
+                                    selector requirements. The requirements are ANDed.
+                                  items:
+                                    description: |-
+                                      A label selector requirement is a selector that contains values, a key, and an operator that
+                                      relates the key and values.
+                                    properties:
+                                      key:
+                                        description: key is the label key that the
+                                          selector applies to.
+                                        type: string
+                                      operator:
+                                        description: |-
+                                          operator represents a key's relationship to a set of values.
+                                          Valid operators are In, NotIn, Exists and DoesNotExist.
+                                        type: string
+                                      values:
+                                        description: |-
+                                          values is an array of string values. If the operator is In or NotIn,
+                                          the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                          the values array must be empty. This array is replaced during a strategic
+                                          merge patch.
+                                        items:
+                                          type: string
+                                        type: array
+                                        x-kubernetes-list-type: atomic
+                                    required:
+                                    - key
+                                    - operator
+                                    type: object
+                                  type: array
+                                  x-kubernetes-list-type: atomic
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  description: |-
+                                    matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                                    map is equivalent to an element of matchExpressions, whose key field is "key", the
+                                    operator is "In", and the values array contains only "value". The requirements are ANDed.
+                                  type: object
+                              type: object
+                              x-kubernetes-map-type: atomic
+                          required:
+                          - name
+                          type: object
+                        target:
+                          description: target specifies the target value for the given
+                            metric
+                          properties:
+                            averageUtilization:
+                              description: |-
+                                averageUtilization is the target value of the average of the
+                                resource metric across all relevant pods, represented as a percentage of
+                                the requested value of the resource for the pods.
+                                Currently only valid for Resource metric source type
+                              format: int32
+                              minimum: 1
+                              type: integer
+                            averageValue:
+                              description: |-
+                                averageValue is the target value of the average of the
+                                metric across all relevant pods (as a quantity)
+                              exclusiveMinimum: true
+                              maxItems: 0
+                              maxLength: 64
+                              maxProperties: 0
+                              minimum: 0
+                              not:
+                                enum:
+                                - true
+                                - false
+                                - []
+                                - {}
+                              pattern: ^(?<a_positive_quantity>\+?0*([1-9]\d*\.?\d*|\.0*[1-9]\d*)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d\d?)?)$
+                              x-kubernetes-preserve-unknown-fields: true
+                            type:
+                              description: type represents whether the metric type
+                                is Utilization, Value, or AverageValue
+                              enum:
+                              - Utilization
+                              - Value
+                              - AverageValue
+                              type: string
+                            value:
+                              description: value is the target value of the metric
+                                (as a quantity).
+                              exclusiveMinimum: true
+                              maxItems: 0
+                              maxLength: 64
+                              maxProperties: 0
+                              minimum: 0
+                              not:
+                                enum:
+                                - true
+                                - false
+                                - []
+                                - {}
+                              pattern: ^(?<a_positive_quantity>\+?0*([1-9]\d*\.?\d*|\.0*[1-9]\d*)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d\d?)?)$
+                              x-kubernetes-preserve-unknown-fields: true
+                          required:
+                          - type
+                          type: object
+                          x-kubernetes-validations:
+                          - message: must set value or averageValue
+                            rule: has(dyn(self).value) || has(dyn(self).averageValue)
+                      required:
+                      - describedObject
+                      - metric
+                      - target
+                      type: object
+                    pods:
+                      description: |-
+                        pods refers to a metric describing each pod in the current scale target
+                        (for example, transactions-processed-per-second).  The values will be
+                        averaged together before being compared to the target value.
+                      properties:
+                        metric:
+                          description: metric identifies the target metric by name
+                            and selector
+                          properties:
+                            name:
+                              description: name is the name of the given metric
+                              maxLength: 512
+                              minLength: 1
+                              type: string
+                              x-kubernetes-validations:
+                              - message: may not be . or .., nor contain / or %
+                                rule: self != '.' && self != '..' && !self.contains('/')
+                                  && !self.contains('%')
+                            selector:
+                              description: |-
+                                selector is the string-encoded form of a standard kubernetes label selector for the given metric
+                                When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping.
+                                When unset, just the metricName will be used to gather metrics.
+                              properties:
+                                matchExpressions:
+                                  description: matchExpressions is a list of label
+                                    selector requirements. The requirements are ANDed.
+                                  items:
+                                    description: |-
+                                      A label selector requirement is a selector that contains values, a key, and an operator that
+                                      relates the key and values.
+                                    properties:
+                                      key:
+                                        description: key is the label key that the
+                                          selector applies to.
+                                        type: string
+                                      operator:
+                                        description: |-
+                                          operator represents a key's relationship to a set of values.
+                                          Valid operators are In, NotIn, Exists and DoesNotExist.
+                                        type: string
+                                      values:
+                                        description: |-
+                                          values is an array of string values. If the operator is In or NotIn,
+                                          the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                          the values array must be empty. This array is replaced during a strategic
+                                          merge patch.
+                                        items:
+                                          type: string
+                                        type: array
+                                        x-kubernetes-list-type: atomic
+                                    required:
+                                    - key
+                                    - operator
+                                    type: object
+                                  type: array
+                                  x-kubernetes-list-type: atomic
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  description: |-
+                                    matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                                    map is equivalent to an element of matchExpressions, whose key field is "key", the
+                                    operator is "In", and the values array contains only "value". The requirements are ANDed.
+                                  type: object
+                              type: object
+                              x-kubernetes-map-type: atomic
+                          required:
+                          - name
+                          type: object
+                        target:
+                          description: target specifies the target value for the given
+                            metric
+                          properties:
+                            averageUtilization:
+                              description: |-
+                                averageUtilization is the target value of the average of the
+                                resource metric across all relevant pods, represented as a percentage of
+                                the requested value of the resource for the pods.
+                                Currently only valid for Resource metric source type
+                              format: int32
+                              minimum: 1
+                              type: integer
+                            averageValue:
+                              description: |-
+                                averageValue is the target value of the average of the
+                                metric across all relevant pods (as a quantity)
+                              exclusiveMinimum: true
+                              maxItems: 0
+                              maxLength: 64
+                              maxProperties: 0
+                              minimum: 0
+                              not:
+                                enum:
+                                - true
+                                - false
+                                - []
+                                - {}
+                              pattern: ^(?<a_positive_quantity>\+?0*([1-9]\d*\.?\d*|\.0*[1-9]\d*)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d\d?)?)$
+                              x-kubernetes-preserve-unknown-fields: true
+                            type:
+                              description: type represents whether the metric type
+                                is Utilization, Value, or AverageValue
+                              enum:
+                              - Utilization
+                              - Value
+                              - AverageValue
+                              type: string
+                            value:
+                              description: value is the target value of the metric
+                                (as a quantity).
+                              exclusiveMinimum: true
+                              maxItems: 0
+                              maxLength: 64
+                              maxProperties: 0
+                              minimum: 0
+                              not:
+                                enum:
+                                - true
+                                - false
+                                - []
+                                - {}
+                              pattern: ^(?<a_positive_quantity>\+?0*([1-9]\d*\.?\d*|\.0*[1-9]\d*)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d\d?)?)$
+                              x-kubernetes-preserve-unknown-fields: true
+                          required:
+                          - type
+                          - averageValue
+                          type: object
+                      required:
+                      - metric
+                      - target
+                      type: object
+                    resource:
+                      description: |-
+                        resource refers to a resource metric (such as those specified in
+                        requests and limits) known to Kubernetes describing each pod in the
+                        current scale target (e.g. CPU or memory). Such metrics are built in to
+                        Kubernetes, and have special scaling options on top of those available
+                        to normal per-pod metrics using the "pods" source.
+                      properties:
+                        name:
+                          description: name is the name of the resource in question.
+                          maxLength: 320
+                          minLength: 1
+                          type: string
+                        target:
+                          description: target specifies the target value for the given
+                            metric
+                          properties:
+                            averageUtilization:
+                              description: |-
+                                averageUtilization is the target value of the average of the
+                                resource metric across all relevant pods, represented as a percentage of
+                                the requested value of the resource for the pods.
+                                Currently only valid for Resource metric source type
+                              format: int32
+                              minimum: 1
+                              type: integer
+                            averageValue:
+                              description: |-
+                                averageValue is the target value of the average of the
+                                metric across all relevant pods (as a quantity)
+                              exclusiveMinimum: true
+                              maxItems: 0
+                              maxLength: 64
+                              maxProperties: 0
+                              minimum: 0
+                              not:
+                                enum:
+                                - true
+                                - false
+                                - []
+                                - {}
+                              pattern: ^(?<a_positive_quantity>\+?0*([1-9]\d*\.?\d*|\.0*[1-9]\d*)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d\d?)?)$
+                              x-kubernetes-preserve-unknown-fields: true
+                            type:
+                              description: type represents whether the metric type
+                                is Utilization, Value, or AverageValue
+                              enum:
+                              - Utilization
+                              - Value
+                              - AverageValue
+                              type: string
+                            value:
+                              description: value is the target value of the metric
+                                (as a quantity).
+                              exclusiveMinimum: true
+                              maxItems: 0
+                              maxLength: 64
+                              maxProperties: 0
+                              minimum: 0
+                              not:
+                                enum:
+                                - true
+                                - false
+                                - []
+                                - {}
+                              pattern: ^(?<a_positive_quantity>\+?0*([1-9]\d*\.?\d*|\.0*[1-9]\d*)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d\d?)?)$
+                              x-kubernetes-preserve-unknown-fields: true
+                          required:
+                          - type
+                          type: object
+                          x-kubernetes-validations:
+                          - message: must set exactly one of averageUtilization and
+                              averageValue
+                            rule: has(self.averageUtilization) != has(dyn(self).averageValue)
+                      required:
+                      - name
+                      - target
+                      type: object
+                    type:
+                      description: |-
+                        type is the type of metric source.  It should be one of "ContainerResource", "External",
+                        "Object", "Pods" or "Resource", each mapping to a matching field in the object.
+                      enum:
+                      - Object
+                      - External
+                      - Pods
+                      - Resource
+                      - ContainerResource
+                      type: string
+                  required:
+                  - type
+                  type: object
+                  x-kubernetes-validations:
+                  - fieldPath: .object
+                    message: must be set when type is Object, and only then
+                    rule: has(self.object) == (self.type == 'Object')
+                  - fieldPath: .external
+                    message: must be set when type is External, and only then
+                    rule: has(self.external) == (self.type == 'External')
+                  - fieldPath: .pods
+                    message: must be set when type is Pods, and only then
+                    rule: has(self.pods) == (self.type == 'Pods')
+                  - fieldPath: .resource
+                    message: must be set when type is Resource, and only then
+                    rule: has(self.resource) == (self.type == 'Resource')
+                  - fieldPath: .containerResource
+                    message: must be set when type is ContainerResource, and only
+                      then
+                    rule: has(self.containerResource) == (self.type == 'ContainerResource')
+                maxItems: 32
+                type: array
+                x-kubernetes-list-type: atomic
+              minReplicas:
+                default: 1
+                description: minReplicas is the least count. The default is 1. It
+                  may be 0 if there is an Object or External metric, or a floor to
+                  start the workload again.
+                format: int32
+                minimum: 0
+                type: integer
+              mode:
+                default: Scale
+                description: |-
+                  mode is Scale, or Observe to decide and report without changing the target.
+                  Observe may run beside an HPA or another Autoscaler.
+                enum:
+                - Scale
+                - Observe
+                type: string
+              podDeletionCost:
+                description: |-
+                  podDeletionCost ranks the Pods by a metric before each step down, so that idle Pods go first.
+                  Deployments and ReplicaSets honour the ranking; StatefulSets do not.
+                properties:
+                  metric:
+                    description: |-
+                      metric is a per-Pod metric, such as jobs in flight. The Pods with the lowest values go first.
+                      It need not be in spec.metrics.
+                    properties:
+                      name:
+                        description: name is the name of the given metric
+                        maxLength: 512
+                        minLength: 1
+                        type: string
+                        x-kubernetes-validations:
+                        - message: may not be . or .., nor contain / or %
+                          rule: self != '.' && self != '..' && !self.contains('/')
+                            && !self.contains('%')
+                      selector:
+                        description: |-
+                          selector is the string-encoded form of a standard kubernetes label selector for the given metric
+                          When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping.
+                          When unset, just the metricName will be used to gather metrics.
+                        properties:
+                          matchExpressions:
+                            description: matchExpressions is a list of label selector
+                              requirements. The requirements are ANDed.
+                            items:
+                              description: |-
+                                A label selector requirement is a selector that contains values, a key, and an operator that
+                                relates the key and values.
+                              properties:
+                                key:
+                                  description: key is the label key that the selector
+                                    applies to.
+                                  type: string
+                                operator:
+                                  description: |-
+                                    operator represents a key's relationship to a set of values.
+                                    Valid operators are In, NotIn, Exists and DoesNotExist.
+                                  type: string
+                                values:
+                                  description: |-
+                                    values is an array of string values. If the operator is In or NotIn,
+                                    the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                    the values array must be empty. This array is replaced during a strategic
+                                    merge patch.
+                                  items:
+                                    type: string
+                                  type: array
+                                  x-kubernetes-list-type: atomic
+                              required:
+                              - key
+                              - operator
+                              type: object
+                            type: array
+                            x-kubernetes-list-type: atomic
+                          matchLabels:
+                            additionalProperties:
+                              type: string
+                            description: |-
+                              matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                              map is equivalent to an element of matchExpressions, whose key field is "key", the
+                              operator is "In", and the values array contains only "value". The requirements are ANDed.
+                            type: object
+                        type: object
+                        x-kubernetes-map-type: atomic
+                    required:
+                    - name
+                    type: object
+                required:
+                - metric
+                type: object
+              scaleTargetRef:
+                description: |-
+                  scaleTargetRef points to the target resource to scale, and is used to the pods for which metrics
+                  should be collected, as well as to actually change the replica count.
+                properties:
+                  apiVersion:
+                    description: apiVersion is the API version of the referent
+                    maxLength: 320
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a version or group/version
+                      rule: '!self.matches(''/.*/'')'
+                  kind:
+                    description: 'kind is the kind of the referent; More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds'
+                    maxLength: 512
+                    minLength: 1
+                    type: string
+                    x-kubernetes-validations:
+                    - message: may not be . or .., nor contain / or %
+                      rule: self != '.' && self != '..' && !self.contains('/') &&
+                        !self.contains('%')
+                  name:
+                    description: 'name is the name of the referent; More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names'
+                    maxLength: 512
+                    minLength: 1
+                    type: string
+                    x-kubernetes-validations:
+                    - message: may not be . or .., nor contain / or %
+                      rule: self != '.' && self != '..' && !self.contains('/') &&
+                        !self.contains('%')
+                required:
+                - kind
+                - name
+                type: object
+                x-kubernetes-validations:
+                - fieldPath: .apiVersion
+                  message: must name an API group, as apps/v1 does
+                  rule: self.kind == 'ReplicationController' || has(self.apiVersion)
+                    && self.apiVersion.matches('^[^/]+/')
+              scaleToZero:
+                description: scaleToZero tunes the steps to and from zero. It has
+                  no effect unless minReplicas is 0.
+                properties:
+                  activation:
+                    description: |-
+                      activation sets the values up to which metrics count as idle. An idle metric neither wakes
+                      the workload nor keeps it awake. A metric that is not listed is idle at 0 only.
+                    items:
+                      description: Activation is the value that a metric must exceed
+                        to wake a workload.
+                      properties:
+                        metric:
+                          description: metric is the name of an Object or External
+                            metric in spec.metrics.
+                          maxLength: 253
+                          minLength: 1
+                          type: string
+                        threshold:
+                          description: threshold is compared with the metric's whole
+                            value, not its value per replica.
+                          maxItems: 0
+                          maxLength: 64
+                          maxProperties: 0
+                          minimum: 0
+                          not:
+                            enum:
+                            - true
+                            - false
+                            - []
+                            - {}
+                          pattern: ^(?<a_quantity_of_zero_or_more>\+?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d\d?)?)$
+                          x-kubernetes-preserve-unknown-fields: true
+                      required:
+                      - metric
+                      - threshold
+                      type: object
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - metric
+                    x-kubernetes-list-type: map
+                  cooldown:
+                    description: |-
+                      cooldown is how long every Object and External metric must have been idle before the
+                      last replica goes, such as 5m. For that step it takes the place of the scale-down window.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration such as 90s, 5m or 1h30m, of at
+                        most a year
+                      rule: self.matches('^(0|([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+)$')
+                        && duration(self) <= duration('8784h')
+                  minActiveReplicas:
+                    description: minActiveReplicas is the least count while the workload
+                      is awake. The default is 1.
+                    format: int32
+                    minimum: 1
+                    type: integer
+                type: object
+              throughputGuard:
+                description: |-
+                  throughputGuard stops growth when the last step up did not raise throughput,
+                  as when a database is the limit. It needs a Kafka metric. {} takes the defaults.
+                properties:
+                  probeAfter:
+                    default: 5m
+                    description: probeAfter is how long growth stays stopped before
+                      one more step is tried.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration such as 90s, 5m or 1h30m, from a
+                        second to a year
+                      rule: self.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h))+$')
+                        && duration(self) >= duration('1s') && duration(self) <= duration('8784h')
+                type: object
+            required:
+            - maxReplicas
+            - scaleTargetRef
+            type: object
+            x-kubernetes-validations:
+            - fieldPath: .maxReplicas
+              message: must be greater than or equal to minReplicas
+              rule: '!has(self.minReplicas) || self.maxReplicas >= self.minReplicas'
+            - fieldPath: .metrics
+              message: minReplicas 0 needs an Object or External metric, or floors,
+                since no Pod is left to measure
+              rule: '!has(self.minReplicas) || self.minReplicas != 0 || has(self.floors)
+                && size(self.floors) > 0 || has(self.metrics) && self.metrics.exists(m,
+                m.type == ''Object'' || m.type == ''External'')'
+            - fieldPath: .scaleToZero.minActiveReplicas
+              message: must be less than or equal to maxReplicas
+              rule: '!has(self.scaleToZero) || !has(self.scaleToZero.minActiveReplicas)
+                || self.scaleToZero.minActiveReplicas <= self.maxReplicas'
+            - fieldPath: .scaleToZero.activation
+              message: each metric must be the name of an Object or External metric
+                in spec.metrics
+              rule: '!has(self.scaleToZero) || !has(self.scaleToZero.activation) ||
+                self.scaleToZero.activation.all(a, has(self.metrics) && self.metrics.exists(m,
+                has(m.external) && m.external.metric.name == a.metric || has(m.object)
+                && m.object.metric.name == a.metric))'
+          status:
+            description: status says what was decided, and why.
+            properties:
+              conditions:
+                description: |-
+                  conditions are the HPA's (AbleToScale, ScalingActive, ScalingLimited, ScaledToZero),
+                  and Weir's own while they hold.
+                items:
+                  description: |-
+                    HorizontalPodAutoscalerCondition describes the state of
+                    a HorizontalPodAutoscaler at a certain point.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from
+                        one status to another
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human-readable explanation containing details about
+                        the transition
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: reason is the reason for the condition's last transition.
+                      type: string
+                    status:
+                      description: status is the status of the condition (True, False,
+                        Unknown)
+                      type: string
+                    type:
+                      description: type describes the current condition
+                      type: string
+                  required:
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              currentMetrics:
+                description: currentMetrics has the last reading of each metric, in
+                  the HPA's form.
+                items:
+                  description: MetricStatus describes the last-read state of a single
+                    metric.
+                  properties:
+                    containerResource:
+                      description: |-
+                        containerResource refers to a resource metric (such as those specified in
+                        requests and limits) known to Kubernetes describing a single container in each pod in the
+                        current scale target (e.g. CPU or memory). Such metrics are built in to
+                        Kubernetes, and have special scaling options on top of those available
+                        to normal per-pod metrics using the "pods" source.
+                      properties:
+                        container:
+                          description: container is the name of the container in the
+                            pods of the scaling target
+                          type: string
+                        current:
+                          description: current contains the current value for the
+                            given metric
+                          properties:
+                            averageUtilization:
+                              description: |-
+                                averageUtilization is the current value of the average of the
+                                resource metric across all relevant pods, represented as a percentage of
+                                the requested value of the resource for the pods.
+                              format: int32
+                              type: integer
+                            averageValue:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              description: |-
+                                averageValue is the current value of the average of the
+                                metric across all relevant pods (as a quantity)
+                              maxLength: 64
+                              pattern: ^-?[\d.]+[A-Za-z]{0,2}$
+                              x-kubernetes-int-or-string: true
+                            value:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              description: value is the current value of the metric
+                                (as a quantity).
+                              maxLength: 64
+                              pattern: ^-?[\d.]+[A-Za-z]{0,2}$
+                              x-kubernetes-int-or-string: true
+                          type: object
+                        name:
+                          description: name is the name of the resource in question.
+                          type: string
+                      required:
+                      - container
+                      - current
+                      - name
+                      type: object
+                    external:
+                      description: |-
+                        external refers to a global metric that is not associated
+                        with any Kubernetes object. It allows autoscaling based on information
+                        coming from components running outside of cluster
+                        (for example length of queue in cloud messaging service, or
+                        QPS from loadbalancer running outside of cluster).
+                      properties:
+                        current:
+                          description: current contains the current value for the
+                            given metric
+                          properties:
+                            averageUtilization:
+                              description: |-
+                                averageUtilization is the current value of the average of the
+                                resource metric across all relevant pods, represented as a percentage of
+                                the requested value of the resource for the pods.
+                              format: int32
+                              type: integer
+                            averageValue:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              description: |-
+                                averageValue is the current value of the average of the
+                                metric across all relevant pods (as a quantity)
+                              maxLength: 64
+                              pattern: ^-?[\d.]+[A-Za-z]{0,2}$
+                              x-kubernetes-int-or-string: true
+                            value:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              description: value is the current value of the metric
+                                (as a quantity).
+                              maxLength: 64
+                              pattern: ^-?[\d.]+[A-Za-z]{0,2}$
+                              x-kubernetes-int-or-string: true
+                          type: object
+                        metric:
+                          description: metric identifies the target metric by name
+                            and selector
+                          properties:
+                            name:
+                              description: name is the name of the given metric
+                              type: string
+                            selector:
+                              description: |-
+                                selector is the string-encoded form of a standard kubernetes label selector for the given metric
+                                When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping.
+                                When unset, just the metricName will be used to gather metrics.
+                              properties:
+                                matchExpressions:
+                                  description: matchExpressions is a list of label
+                                    selector requirements. The requirements are ANDed.
+                                  items:
+                                    description: |-
+                                      A label selector requirement is a selector that contains values, a key, and an operator that
+                                      relates the key and values.
+                                    properties:
+                                      key:
+                                        description: key is the label key that the
+                                          selector applies to.
+                                        type: string
+                                      operator:
+                                        description: |-
+                                          operator represents a key's relationship to a set of values.
+                                          Valid operators are In, NotIn, Exists and DoesNotExist.
+                                        type: string
+                                      values:
+                                        description: |-
+                                          values is an array of string values. If the operator is In or NotIn,
+                                          the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                          the values array must be empty. This array is replaced during a strategic
+                                          merge patch.
+                                        items:
+                                          type: string
+                                        type: array
+                                        x-kubernetes-list-type: atomic
+                                    required:
+                                    - key
+                                    - operator
+                                    type: object
+                                  type: array
+                                  x-kubernetes-list-type: atomic
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  description: |-
+                                    matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                                    map is equivalent to an element of matchExpressions, whose key field is "key", the
+                                    operator is "In", and the values array contains only "value". The requirements are ANDed.
+                                  type: object
+                              type: object
+                              x-kubernetes-map-type: atomic
+                          required:
+                          - name
+                          type: object
+                      required:
+                      - current
+                      - metric
+                      type: object
+                    object:
+                      description: |-
+                        object refers to a metric describing a single kubernetes object
+                        (for example, hits-per-second on an Ingress object).
+                      properties:
+                        current:
+                          description: current contains the current value for the
+                            given metric
+                          properties:
+                            averageUtilization:
+                              description: |-
+                                averageUtilization is the current value of the average of the
+                                resource metric across all relevant pods, represented as a percentage of
+                                the requested value of the resource for the pods.
+                              format: int32
+                              type: integer
+                            averageValue:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              description: |-
+                                averageValue is the current value of the average of the
+                                metric across all relevant pods (as a quantity)
+                              maxLength: 64
+                              pattern: ^-?[\d.]+[A-Za-z]{0,2}$
+                              x-kubernetes-int-or-string: true
+                            value:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              description: value is the current value of the metric
+                                (as a quantity).
+                              maxLength: 64
+                              pattern: ^-?[\d.]+[A-Za-z]{0,2}$
+                              x-kubernetes-int-or-string: true
+                          type: object
+                        describedObject:
+                          description: describedObject specifies the descriptions
+                            of a object,such as kind,name apiVersion
+                          properties:
+                            apiVersion:
+                              description: apiVersion is the API version of the referent
+                              type: string
+                            kind:
+                              description: 'kind is the kind of the referent; More
+                                info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds'
+                              type: string
+                            name:
+                              description: 'name is the name of the referent; More
+                                info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names'
+                              type: string
+                          required:
+                          - kind
+                          - name
+                          type: object
+                        metric:
+                          description: metric identifies the target metric by name
+                            and selector
+                          properties:
+                            name:
+                              description: name is the name of the given metric
+                              type: string
+                            selector:
+                              description: |-
+                                selector is the string-encoded form of a standard kubernetes label selector for the given metric
+                                When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping.
+                                When unset, just the metricName will be used to gather metrics.
+                              properties:
+                                matchExpressions:
+                                  description: matchExpressions is a list of label
+                                    selector requirements. The requirements are ANDed.
+                                  items:
+                                    description: |-
+                                      A label selector requirement is a selector that contains values, a key, and an operator that
+                                      relates the key and values.
+                                    properties:
+                                      key:
+                                        description: key is the label key that the
+                                          selector applies to.
+                                        type: string
+                                      operator:
+                                        description: |-
+                                          operator represents a key's relationship to a set of values.
+                                          Valid operators are In, NotIn, Exists and DoesNotExist.
+                                        type: string
+                                      values:
+                                        description: |-
+                                          values is an array of string values. If the operator is In or NotIn,
+                                          the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                          the values array must be empty. This array is replaced during a strategic
+                                          merge patch.
+                                        items:
+                                          type: string
+                                        type: array
+                                        x-kubernetes-list-type: atomic
+                                    required:
+                                    - key
+                                    - operator
+                                    type: object
+                                  type: array
+                                  x-kubernetes-list-type: atomic
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  description: |-
+                                    matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                                    map is equivalent to an element of matchExpressions, whose key field is "key", the
+                                    operator is "In", and the values array contains only "value". The requirements are ANDed.
+                                  type: object
+                              type: object
+                              x-kubernetes-map-type: atomic
+                          required:
+                          - name
+                          type: object
+                      required:
+                      - current
+                      - describedObject
+                      - metric
+                      type: object
+                    pods:
+                      description: |-
+                        pods refers to a metric describing each pod in the current scale target
+                        (for example, transactions-processed-per-second).  The values will be
+                        averaged together before being compared to the target value.
+                      properties:
+                        current:
+                          description: current contains the current value for the
+                            given metric
+                          properties:
+                            averageUtilization:
+                              description: |-
+                                averageUtilization is the current value of the average of the
+                                resource metric across all relevant pods, represented as a percentage of
+                                the requested value of the resource for the pods.
+                              format: int32
+                              type: integer
+                            averageValue:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              description: |-
+                                averageValue is the current value of the average of the
+                                metric across all relevant pods (as a quantity)
+                              maxLength: 64
+                              pattern: ^-?[\d.]+[A-Za-z]{0,2}$
+                              x-kubernetes-int-or-string: true
+                            value:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              description: value is the current value of the metric
+                                (as a quantity).
+                              maxLength: 64
+                              pattern: ^-?[\d.]+[A-Za-z]{0,2}$
+                              x-kubernetes-int-or-string: true
+                          type: object
+                        metric:
+                          description: metric identifies the target metric by name
+                            and selector
+                          properties:
+                            name:
+                              description: name is the name of the given metric
+                              type: string
+                            selector:
+                              description: |-
+                                selector is the string-encoded form of a standard kubernetes label selector for the given metric
+                                When set, it is passed as an additional parameter to the metrics server for more specific metrics scoping.
+                                When unset, just the metricName will be used to gather metrics.
+                              properties:
+                                matchExpressions:
+                                  description: matchExpressions is a list of label
+                                    selector requirements. The requirements are ANDed.
+                                  items:
+                                    description: |-
+                                      A label selector requirement is a selector that contains values, a key, and an operator that
+                                      relates the key and values.
+                                    properties:
+                                      key:
+                                        description: key is the label key that the
+                                          selector applies to.
+                                        type: string
+                                      operator:
+                                        description: |-
+                                          operator represents a key's relationship to a set of values.
+                                          Valid operators are In, NotIn, Exists and DoesNotExist.
+                                        type: string
+                                      values:
+                                        description: |-
+                                          values is an array of string values. If the operator is In or NotIn,
+                                          the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                          the values array must be empty. This array is replaced during a strategic
+                                          merge patch.
+                                        items:
+                                          type: string
+                                        type: array
+                                        x-kubernetes-list-type: atomic
+                                    required:
+                                    - key
+                                    - operator
+                                    type: object
+                                  type: array
+                                  x-kubernetes-list-type: atomic
+                                matchLabels:
+                                  additionalProperties:
+                                    type: string
+                                  description: |-
+                                    matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                                    map is equivalent to an element of matchExpressions, whose key field is "key", the
+                                    operator is "In", and the values array contains only "value". The requirements are ANDed.
+                                  type: object
+                              type: object
+                              x-kubernetes-map-type: atomic
+                          required:
+                          - name
+                          type: object
+                      required:
+                      - current
+                      - metric
+                      type: object
+                    resource:
+                      description: |-
+                        resource refers to a resource metric (such as those specified in
+                        requests and limits) known to Kubernetes describing each pod in the
+                        current scale target (e.g. CPU or memory). Such metrics are built in to
+                        Kubernetes, and have special scaling options on top of those available
+                        to normal per-pod metrics using the "pods" source.
+                      properties:
+                        current:
+                          description: current contains the current value for the
+                            given metric
+                          properties:
+                            averageUtilization:
+                              description: |-
+                                averageUtilization is the current value of the average of the
+                                resource metric across all relevant pods, represented as a percentage of
+                                the requested value of the resource for the pods.
+                              format: int32
+                              type: integer
+                            averageValue:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              description: |-
+                                averageValue is the current value of the average of the
+                                metric across all relevant pods (as a quantity)
+                              maxLength: 64
+                              pattern: ^-?[\d.]+[A-Za-z]{0,2}$
+                              x-kubernetes-int-or-string: true
+                            value:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              description: value is the current value of the metric
+                                (as a quantity).
+                              maxLength: 64
+                              pattern: ^-?[\d.]+[A-Za-z]{0,2}$
+                              x-kubernetes-int-or-string: true
+                          type: object
+                        name:
+                          description: name is the name of the resource in question.
+                          type: string
+                      required:
+                      - current
+                      - name
+                      type: object
+                    type:
+                      description: |-
+                        type is the type of metric source.  It will be one of "ContainerResource", "External",
+                        "Object", "Pods" or "Resource", each corresponds to a matching field in the object.
+                      type: string
+                  required:
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              currentReplicas:
+                description: currentReplicas is the count in the target's spec.
+                format: int32
+                type: integer
+              decisions:
+                description: decisions are the last changes of the count by this Autoscaler,
+                  oldest first.
+                items:
+                  description: Decision is one change of the count.
+                  properties:
+                    from:
+                      description: from is the count before.
+                      format: int32
+                      type: integer
+                    observed:
+                      description: observed marks a change that Observe mode would
+                        have made, and did not.
+                      type: boolean
+                    reason:
+                      description: reason says why.
+                      type: string
+                    time:
+                      description: time is when the count was written.
+                      format: date-time
+                      type: string
+                    to:
+                      description: to is the count after.
+                      format: int32
+                      type: integer
+                  required:
+                  - from
+                  - time
+                  - to
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              desiredReplicas:
+                description: desiredReplicas is the count last decided. In Observe
+                  mode it is what would be written.
+                format: int32
+                type: integer
+              hold:
+                description: hold is the override in force, from the weir.io/hold
+                  annotation.
+                properties:
+                  by:
+                    description: by is who placed the hold, in their own words.
+                    type: string
+                  exactly:
+                    description: exactly is a count that the workload is kept at,
+                      whatever its metrics say.
+                    format: int32
+                    type: integer
+                  min:
+                    description: min is a count that the workload does not fall below.
+                    format: int32
+                    type: integer
+                  reason:
+                    description: reason is a note for whoever finds the hold.
+                    type: string
+                  until:
+                    description: until is when the hold ends.
+                    format: date-time
+                    type: string
+                required:
+                - until
+                type: object
+              lastExternalScale:
+                description: lastExternalScale is the last change of the count by
+                  someone else.
+                properties:
+                  from:
+                    description: from is the count before.
+                    format: int32
+                    type: integer
+                  manager:
+                    description: manager is the writer's field manager, such as kubectl,
+                      where the target records one.
+                    type: string
+                  time:
+                    description: time is when the change was seen.
+                    format: date-time
+                    type: string
+                  to:
+                    description: to is the count after.
+                    format: int32
+                    type: integer
+                required:
+                - from
+                - time
+                - to
+                type: object
+              lastScaleTime:
+                description: lastScaleTime is when this Autoscaler last changed the
+                  count.
+                format: date-time
+                type: string
+              limits:
+                description: limits are what moved the count from the winning proposal
+                  to desiredReplicas, in order.
+                items:
+                  description: Limit is a window, policy, bound, floor, cap or hold
+                    that changed a decision.
+                  properties:
+                    message:
+                      description: message describes the limit.
+                      type: string
+                    reason:
+                      description: reason names the kind of limit, such as ScaleDownStabilized
+                        or TooManyReplicas.
+                      type: string
+                    replicas:
+                      description: replicas is the count after this limit.
+                      format: int32
+                      type: integer
+                    until:
+                      description: until is when the limit lifts, if time alone lifts
+                        it.
+                      format: date-time
+                      type: string
+                  required:
+                  - reason
+                  - replicas
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              metrics:
+                description: metrics has each metric's proposal or failure, in the
+                  order of spec.metrics.
+                items:
+                  description: MetricReport is one metric's part in a decision.
+                  properties:
+                    arithmetic:
+                      description: arithmetic shows how the proposal follows from
+                        the value.
+                      type: string
+                    error:
+                      description: error is why the metric failed, or why its value
+                        is a lower bound.
+                      type: string
+                    lowerBound:
+                      description: |-
+                        lowerBound marks a value that is incomplete or kept from before a failure.
+                        It can raise the count and never lowers it.
+                      type: boolean
+                    measuredAt:
+                      description: measuredAt is when the value shown was measured.
+                        Later samples of the same value do not renew it.
+                      format: date-time
+                      type: string
+                    name:
+                      description: name is the name of the metric or resource.
+                      type: string
+                    perReplica:
+                      description: perReplica is value over the number of replicas,
+                        against an Object or External AverageValue target.
+                      type: string
+                    proposal:
+                      description: proposal is the count that this metric asks for.
+                        A failed metric has none.
+                      format: int32
+                      type: integer
+                    semantics:
+                      description: semantics is Total, Level or PerPod, for a metric
+                        that Weir serves.
+                      type: string
+                    source:
+                      description: source is the MetricSource that serves the metric,
+                        or the metrics API that it was read from.
+                      type: string
+                    target:
+                      description: target is the target from the spec, in the unit
+                        of value.
+                      type: string
+                    type:
+                      description: type is the metric's type in spec.metrics.
+                      type: string
+                    value:
+                      description: |-
+                        value is the reading: the whole value of an Object or External metric, otherwise the
+                        mean over Pods. Against a Utilization target it is a percentage of the request.
+                      type: string
+                    warning:
+                      description: warning says what to write instead of a target
+                        that does not suit the metric.
+                      type: string
+                    winner:
+                      description: winner marks the metric with the largest proposal.
+                      type: boolean
+                  required:
+                  - name
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              nextChange:
+                description: nextChange is when the count will next change if the
+                  metrics stay as they are.
+                properties:
+                  replicas:
+                    description: replicas is the count that it changes to.
+                    format: int32
+                    type: integer
+                  time:
+                    description: time is when the count changes.
+                    format: date-time
+                    type: string
+                required:
+                - replicas
+                - time
+                type: object
+              observedGeneration:
+                description: observedGeneration is the generation of the spec that
+                  this status describes.
+                format: int64
+                type: integer
+              reference:
+                description: reference names the target, as Kind/name.
+                type: string
+              state:
+                description: state is the one reason that best explains the count,
+                  such as Steady or ScaleDownStabilized.
+                type: string
+              targets:
+                description: targets sums up the metrics and their targets in one
+                  line.
+                type: string
+              throughput:
+                description: throughput is what one replica was measured to handle
+                  while there was backlog.
+                properties:
+                  measuredAt:
+                    description: measuredAt is when the measurement ended.
+                    format: date-time
+                    type: string
+                  metric:
+                    description: metric is the metric whose source was measured.
+                    type: string
+                  perReplica:
+                    description: perReplica is the messages a second that one replica
+                      handled.
+                    type: string
+                  replicas:
+                    description: replicas is the number of ready replicas at the time.
+                    format: int32
+                    type: integer
+                  suggestedTarget:
+                    description: suggestedTarget is an AverageValue target for the
+                      source's demand metric that leaves headroom.
+                    type: string
+                required:
+                - perReplica
+                type: object
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Delete=false,Prune=false
+    controller-gen.kubebuilder.io/version: v0.22.0
+    helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  name: metricsources.weir.io
+spec:
+  group: weir.io
+  names:
+    categories:
+    - weir
+    kind: MetricSource
+    listKind: MetricSourceList
+    plural: metricsources
+    shortNames:
+    - msrc
+    singular: metricsource
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.type
+      name: Type
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .status.interval
+      name: Interval
+      priority: 1
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          MetricSource tells Weir to poll one backend, and to serve the readings
+          through the custom and external metrics APIs and to Autoscalers in the same
+          namespace.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec names the backend and how often to read it.
+            properties:
+              describedObject:
+                description: |-
+                  DescribedObject also serves each metric as an Object metric of this
+                  object. A PerPod metric is then summed over its Pods.
+                properties:
+                  apiVersion:
+                    description: |-
+                      APIVersion is the object's group and version, such as apps/v1. Only the
+                      group counts. The default is the core group.
+                    maxLength: 317
+                    pattern: ^([a-z0-9.-]+/)?[a-z0-9]+$
+                    type: string
+                  kind:
+                    description: Kind is the object's kind, such as Deployment.
+                    maxLength: 63
+                    pattern: ^[A-Za-z][A-Za-z0-9-]*$
+                    type: string
+                  name:
+                    description: Name is the object's name.
+                    maxLength: 253
+                    pattern: ^[^/%*]+$
+                    type: string
+                required:
+                - kind
+                - name
+                type: object
+              interval:
+                description: |-
+                  Interval is the time between polls, from 100ms to 24h. The default is 1s
+                  for kafka, 2s for pods, 5s for sqs (each call is billed) and 15s for
+                  prometheus.
+                maxLength: 32
+                type: string
+                x-kubernetes-validations:
+                - message: must be a duration from 100ms to 24h, such as 500ms, 5s
+                    or 1m
+                  rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$') && duration(self)
+                    >= duration('100ms') && duration(self) <= duration('24h')
+              kafka:
+                description: |-
+                  Kafka reads a consumer group's lag. For a MetricSource called NAME it
+                  serves NAME_lag, NAME_arrival_rate, NAME_demand and NAME_lag_seconds.
+                properties:
+                  brokers:
+                    description: |-
+                      Brokers are the addresses at which to find the cluster, each as host:port.
+                      Sources that list the same ones, with equal credentials, share connections
+                      and requests.
+                    items:
+                      maxLength: 259
+                      type: string
+                      x-kubernetes-validations:
+                      - message: must be one host:port with no scheme, such as kafka:9092
+                        rule: self.matches('^([A-Za-z0-9_.-]+|[[][0-9A-Fa-f:.]+[]]):([1-9][0-9]{0,3}|[1-5][0-9]{4}|6[0-4][0-9]{3}|65[0-4][0-9]{2}|655[0-2][0-9]|6553[0-5])$')
+                    maxItems: 32
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  drainWithin:
+                    default: 60s
+                    description: |-
+                      DrainWithin is how soon a backlog should be gone, from 1s to 24h:
+                      NAME_demand is the arrival rate plus the backlog divided by this.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration from 1s to 24h, such as 60s or 5m
+                      rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$') && duration(self)
+                        >= duration('1s') && duration(self) <= duration('24h')
+                  group:
+                    description: Group is the consumers' group.id.
+                    maxLength: 1024
+                    minLength: 1
+                    type: string
+                  isolation:
+                    default: read_uncommitted
+                    description: |-
+                      Isolation is the consumers' isolation.level. Under read_committed, lag ends
+                      at the first open transaction.
+                    enum:
+                    - read_uncommitted
+                    - read_committed
+                    type: string
+                  offsetReset:
+                    default: latest
+                    description: |-
+                      OffsetReset is the consumers' auto.offset.reset. It decides the lag of a
+                      partition with no usable commit: nothing under latest, and all that the
+                      partition holds under earliest.
+                    enum:
+                    - latest
+                    - earliest
+                    type: string
+                  sasl:
+                    description: SASL logs in to the brokers.
+                    properties:
+                      aws:
+                        description: |-
+                          AWS has the settings of AWS_MSK_IAM. The default is Weir's own identity,
+                          in the region that the first broker's name gives.
+                        properties:
+                          externalID:
+                            description: ExternalID is the external ID that the role's
+                              trust policy asks for.
+                            maxLength: 1224
+                            minLength: 2
+                            pattern: ^[A-Za-z0-9_+=,.@:/-]+$
+                            type: string
+                          region:
+                            description: Region is the cluster's region. The default
+                              comes from the first broker's name.
+                            maxLength: 63
+                            pattern: ^[a-z0-9-]+$
+                            type: string
+                          roleARN:
+                            description: |-
+                              RoleARN is a role to assume with that identity, under the session name
+                              weir-NAMESPACE. If it cannot be assumed, the source fails.
+                            maxLength: 2048
+                            pattern: ^arn:[a-z-]+:iam::[0-9]{12}:role/[!-~]+$
+                            type: string
+                          secretName:
+                            description: |-
+                              SecretName names a Secret with AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY
+                              and, for temporary keys, AWS_SESSION_TOKEN. The Secret needs the label
+                              weir.io/source-secret: "true".
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                          serviceAccountName:
+                            description: |-
+                              ServiceAccountName names a ServiceAccount whose annotation
+                              eks.amazonaws.com/role-arn gives the role to take. It needs the label
+                              weir.io/source-identity: "true", and a Role that lets Weir get it and
+                              create its tokens.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                            type: string
+                          stsEndpoint:
+                            description: |-
+                              STSEndpoint is where to assume roleARN with the keys of secretName. The
+                              default is the region's endpoint.
+                            maxLength: 2048
+                            type: string
+                            x-kubernetes-validations:
+                            - message: must be an http or https URL with no user,
+                                password or query
+                              rule: self.matches('^https?://[^/?#@ ]+(/[^?# ]*)?$')
+                        type: object
+                        x-kubernetes-validations:
+                        - message: set at most one of secretName and serviceAccountName
+                          rule: '!(has(self.secretName) && has(self.serviceAccountName))'
+                        - fieldPath: .externalID
+                          message: needs roleARN
+                          rule: '!has(self.externalID) || has(self.roleARN)'
+                        - fieldPath: .stsEndpoint
+                          message: 'needs secretName and roleARN: other identities
+                            use the STS endpoint that Weir''s operator has set'
+                          rule: '!has(self.stsEndpoint) || has(self.secretName) &&
+                            has(self.roleARN)'
+                      mechanism:
+                        description: Mechanism is PLAIN, SCRAM-SHA-256, SCRAM-SHA-512,
+                          OAUTHBEARER or AWS_MSK_IAM.
+                        enum:
+                        - PLAIN
+                        - SCRAM-SHA-256
+                        - SCRAM-SHA-512
+                        - OAUTHBEARER
+                        - AWS_MSK_IAM
+                        type: string
+                      oauth:
+                        description: OAuth has the settings of OAUTHBEARER.
+                        properties:
+                          audience:
+                            description: Audience is the audience to ask for, where
+                              the provider wants one.
+                            maxLength: 512
+                            type: string
+                          extensions:
+                            additionalProperties:
+                              type: string
+                            description: |-
+                              Extensions go to the brokers with the token, such as Confluent Cloud's
+                              logicalCluster and identityPoolId.
+                            maxProperties: 16
+                            type: object
+                          scopes:
+                            description: Scopes are the scopes to ask for.
+                            items:
+                              maxLength: 512
+                              type: string
+                            maxItems: 32
+                            type: array
+                            x-kubernetes-list-type: atomic
+                          tls:
+                            description: |-
+                              TLS sets the trust and the client certificate towards tokenURL. The
+                              default is the system's roots.
+                            properties:
+                              insecureSkipVerify:
+                                description: InsecureSkipVerify accepts any certificate
+                                  from the server.
+                                type: boolean
+                              secretName:
+                                description: |-
+                                  SecretName names a Secret with ca.crt, to trust in place of the system's
+                                  roots, or tls.crt and tls.key, to present as a client, or all three. The
+                                  Secret needs the label weir.io/source-secret: "true".
+                                maxLength: 253
+                                type: string
+                              serverName:
+                                description: |-
+                                  ServerName is the name that the server's certificate must carry. The
+                                  default is the host dialled.
+                                maxLength: 253
+                                type: string
+                            type: object
+                          tokenURL:
+                            description: TokenURL is the endpoint of the client credentials
+                              grant.
+                            maxLength: 2048
+                            type: string
+                            x-kubernetes-validations:
+                            - message: must be an http or https URL with no user name
+                                or password
+                              rule: self.matches('^https?://[^/@?#[:space:]]+([/?][^#[:space:]]*)?$')
+                        type: object
+                        x-kubernetes-validations:
+                        - fieldPath: .tokenURL
+                          message: is required with scopes, audience or tls
+                          rule: has(self.tokenURL) || !has(self.scopes) && !has(self.audience)
+                            && !has(self.tls)
+                      secretName:
+                        description: |-
+                          SecretName names a Secret with the keys username and password. For
+                          OAUTHBEARER it has clientID and clientSecret if oauth.tokenURL is set, and
+                          otherwise token. The Secret needs the label weir.io/source-secret: "true".
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                    required:
+                    - mechanism
+                    type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .secretName
+                      message: is required for this mechanism
+                      rule: self.mechanism == 'AWS_MSK_IAM' || has(self.secretName)
+                    - fieldPath: .secretName
+                      message: AWS_MSK_IAM takes its keys from aws.secretName
+                      rule: self.mechanism != 'AWS_MSK_IAM' || !has(self.secretName)
+                    - fieldPath: .oauth
+                      message: is only for the mechanism OAUTHBEARER
+                      rule: self.mechanism == 'OAUTHBEARER' || !has(self.oauth)
+                    - fieldPath: .aws
+                      message: is only for the mechanism AWS_MSK_IAM
+                      rule: self.mechanism == 'AWS_MSK_IAM' || !has(self.aws)
+                  stuckAfter:
+                    default: 5m
+                    description: |-
+                      StuckAfter is how long a partition may have an owner, waiting messages and
+                      no commit before it counts as stuck, from 1s to 24h. More replicas cannot
+                      help a stuck partition, so it leaves NAME_demand; it stays in NAME_lag.
+                      Keep it above the consumers' commit interval and their slowest message.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration from 1s to 24h, such as 5m
+                      rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$') && duration(self)
+                        >= duration('1s') && duration(self) <= duration('24h')
+                  tls:
+                    description: TLS turns on TLS towards the brokers; {} trusts the
+                      system's roots.
+                    properties:
+                      insecureSkipVerify:
+                        description: InsecureSkipVerify accepts any certificate from
+                          the server.
+                        type: boolean
+                      secretName:
+                        description: |-
+                          SecretName names a Secret with ca.crt, to trust in place of the system's
+                          roots, or tls.crt and tls.key, to present as a client, or all three. The
+                          Secret needs the label weir.io/source-secret: "true".
+                        maxLength: 253
+                        type: string
+                      serverName:
+                        description: |-
+                          ServerName is the name that the server's certificate must carry. The
+                          default is the host dialled.
+                        maxLength: 253
+                        type: string
+                    type: object
+                  topics:
+                    description: |-
+                      Topics are the topics to measure. The default is those that the group has
+                      commits for, so a group that has never run needs them listed.
+                    items:
+                      maxLength: 249
+                      pattern: ^[A-Za-z0-9._-]+$
+                      type: string
+                    maxItems: 1000
+                    type: array
+                    x-kubernetes-list-type: set
+                required:
+                - brokers
+                - group
+                type: object
+                x-kubernetes-validations:
+                - fieldPath: .tls
+                  message: 'AWS_MSK_IAM needs TLS: add tls: {}'
+                  rule: '!has(self.sasl) || self.sasl.mechanism != ''AWS_MSK_IAM''
+                    || has(self.tls)'
+              maxAge:
+                description: |-
+                  MaxAge is how long a value is served after it was measured. Past that,
+                  reads fail with the cause. The default is three intervals, and at least 10s.
+                maxLength: 32
+                type: string
+                x-kubernetes-validations:
+                - message: must be a duration up to 72h, such as 10s or 2m
+                  rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$') && duration(self)
+                    <= duration('72h')
+              pods:
+                description: Pods scrapes the metrics pages of the selected Pods.
+                properties:
+                  basic:
+                    description: Basic sends the keys username and password of a Secret.
+                    properties:
+                      secretName:
+                        description: SecretName is the Secret's name.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                    required:
+                    - secretName
+                    type: object
+                  bearer:
+                    description: Bearer sends the key token of a Secret as a bearer
+                      token.
+                    properties:
+                      secretName:
+                        description: SecretName is the Secret's name.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                    required:
+                    - secretName
+                    type: object
+                  headers:
+                    additionalProperties:
+                      type: string
+                    description: |-
+                      Headers are sent as they are, such as X-Scope-OrgID for Mimir or
+                      THANOS-TENANT for Thanos.
+                    maxProperties: 16
+                    type: object
+                  headersFrom:
+                    description: HeadersFrom sends each key of a Secret as a header,
+                      such as an API key.
+                    properties:
+                      secretName:
+                        description: SecretName is the Secret's name.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                    required:
+                    - secretName
+                    type: object
+                  metrics:
+                    description: Metrics are what to read from each page. One scrape
+                      serves them all.
+                    items:
+                      description: PodMetric is one metric read from each Pod's page.
+                      properties:
+                        by:
+                          description: By lists the labels to keep, so that a metric
+                            selector can pick by them.
+                          items:
+                            maxLength: 128
+                            minLength: 1
+                            type: string
+                          maxItems: 8
+                          type: array
+                          x-kubernetes-list-type: set
+                        emptyIsZero:
+                          description: |-
+                            EmptyIsZero reads a page with no matching series as 0, for a counter that
+                            appears with the first request. Without it, that Pod has no reading.
+                          type: boolean
+                        name:
+                          description: Name is the metric's name in the custom metrics
+                            API.
+                          maxLength: 128
+                          pattern: ^[A-Za-z0-9_][A-Za-z0-9_.:-]*$
+                          type: string
+                          x-kubernetes-validations:
+                          - message: the metrics APIs reserve the names status, finalize
+                              and weir_info
+                            rule: '!(self.lowerAscii() in [''status'', ''finalize'',
+                              ''weir_info''])'
+                        series:
+                          description: |-
+                            Series is a name on the page, with label matchers as in PromQL, such as
+                            http_requests_total{code!~"5.."}. The series that match are added up. For
+                            a histogram or a summary, name its _count or _sum.
+                          maxLength: 1024
+                          type: string
+                          x-kubernetes-validations:
+                          - message: 'must be a series name with optional label matchers,
+                              and no functions; for a rate, set type: Rate'
+                            rule: self.matches('(?s)^[[:space:]]*([A-Za-z_:][A-Za-z0-9_:]*|([A-Za-z_:][A-Za-z0-9_:]*)?[[:space:]]*[{].*[}])[[:space:]]*$')
+                        type:
+                          default: Gauge
+                          description: |-
+                            Type is Gauge, for the mean of the readings in the window, or Rate, for a
+                            counter's increase each second over the window.
+                          enum:
+                          - Gauge
+                          - Rate
+                          type: string
+                        window:
+                          description: |-
+                            Window is the span that a value covers, up to 1h. With 0s, a Gauge is the
+                            latest reading and a Rate covers the latest two. The default is 10s.
+                          maxLength: 32
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be a duration up to 1h, such as 30s or 2m
+                            rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$')
+                              && duration(self) <= duration('1h')
+                      required:
+                      - name
+                      - series
+                      type: object
+                    maxItems: 32
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                    x-kubernetes-validations:
+                    - message: names must differ in more than letter case
+                      rule: self.all(a, self.exists_one(b, a.name.lowerAscii() ==
+                        b.name.lowerAscii()))
+                  path:
+                    default: /metrics
+                    description: Path is the page's path, with a query if it needs
+                      one.
+                    maxLength: 1024
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must start with / and have no spaces, such as /metrics
+                      rule: self.matches('^/[!-~]*$')
+                  port:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: Port is the number of the page's port, or its name
+                      in the Pod's spec.
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: must be a number from 1 to 65535, without quotes, or
+                        the name of a container port
+                      rule: 'type(self) == int ? self >= 1 && self <= 65535 : self.size()
+                        <= 15 && self.matches(''^[a-z0-9-]*[a-z][a-z0-9-]*$'')'
+                  selector:
+                    description: Selector picks the Pods, in the MetricSource's namespace.
+                    properties:
+                      matchExpressions:
+                        description: matchExpressions is a list of label selector
+                          requirements. The requirements are ANDed.
+                        items:
+                          description: |-
+                            A label selector requirement is a selector that contains values, a key, and an operator that
+                            relates the key and values.
+                          properties:
+                            key:
+                              description: key is the label key that the selector
+                                applies to.
+                              type: string
+                            operator:
+                              description: |-
+                                operator represents a key's relationship to a set of values.
+                                Valid operators are In, NotIn, Exists and DoesNotExist.
+                              type: string
+                            values:
+                              description: |-
+                                values is an array of string values. If the operator is In or NotIn,
+                                the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                the values array must be empty. This array is replaced during a strategic
+                                merge patch.
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          required:
+                          - key
+                          - operator
+                          type: object
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        description: |-
+                          matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                          map is equivalent to an element of matchExpressions, whose key field is "key", the
+                          operator is "In", and the values array contains only "value". The requirements are ANDed.
+                        type: object
+                    type: object
+                    x-kubernetes-map-type: atomic
+                  tls:
+                    description: |-
+                      TLS scrapes over HTTPS. Weir dials each Pod's address, so set serverName
+                      unless the certificates carry those addresses.
+                    properties:
+                      insecureSkipVerify:
+                        description: InsecureSkipVerify accepts any certificate from
+                          the server.
+                        type: boolean
+                      secretName:
+                        description: |-
+                          SecretName names a Secret with ca.crt, to trust in place of the system's
+                          roots, or tls.crt and tls.key, to present as a client, or all three. The
+                          Secret needs the label weir.io/source-secret: "true".
+                        maxLength: 253
+                        type: string
+                      serverName:
+                        description: |-
+                          ServerName is the name that the server's certificate must carry. The
+                          default is the host dialled.
+                        maxLength: 253
+                        type: string
+                    type: object
+                required:
+                - metrics
+                - port
+                - selector
+                type: object
+                x-kubernetes-validations:
+                - message: set at most one of bearer and basic
+                  rule: '!(has(self.bearer) && has(self.basic))'
+              prometheus:
+                description: Prometheus runs instant queries.
+                properties:
+                  basic:
+                    description: Basic sends the keys username and password of a Secret.
+                    properties:
+                      secretName:
+                        description: SecretName is the Secret's name.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                    required:
+                    - secretName
+                    type: object
+                  bearer:
+                    description: Bearer sends the key token of a Secret as a bearer
+                      token.
+                    properties:
+                      secretName:
+                        description: SecretName is the Secret's name.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                    required:
+                    - secretName
+                    type: object
+                  headers:
+                    additionalProperties:
+                      type: string
+                    description: |-
+                      Headers are sent as they are, such as X-Scope-OrgID for Mimir or
+                      THANOS-TENANT for Thanos.
+                    maxProperties: 16
+                    type: object
+                  headersFrom:
+                    description: HeadersFrom sends each key of a Secret as a header,
+                      such as an API key.
+                    properties:
+                      secretName:
+                        description: SecretName is the Secret's name.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                    required:
+                    - secretName
+                    type: object
+                  metrics:
+                    description: Metrics are the queries. One that fails leaves the
+                      others served.
+                    items:
+                      description: PrometheusMetric is one query, served under a name.
+                      properties:
+                        emptyIsZero:
+                          description: |-
+                            EmptyIsZero reads an empty result as 0, and for PerPod, a Pod with no
+                            series as 0. Without it they are unknown, as NaN and Inf always are.
+                          type: boolean
+                        name:
+                          description: Name is the metric's name in the metrics APIs.
+                          maxLength: 128
+                          pattern: ^[A-Za-z0-9_][A-Za-z0-9_.:-]*$
+                          type: string
+                          x-kubernetes-validations:
+                          - message: the metrics APIs reserve the names status, finalize
+                              and weir_info
+                            rule: '!(self.lowerAscii() in [''status'', ''finalize'',
+                              ''weir_info''])'
+                        podLabel:
+                          description: |-
+                            PodLabel is the label that holds the Pod's name in a PerPod result. The
+                            default is pod.
+                          maxLength: 128
+                          minLength: 1
+                          type: string
+                        podSelector:
+                          description: |-
+                            PodSelector says which Pods a PerPod result should cover. Others are left
+                            out, and a ready one with no series counts as missing in a sum. The
+                            default is the Pods of this namespace that the result names.
+                          properties:
+                            matchExpressions:
+                              description: matchExpressions is a list of label selector
+                                requirements. The requirements are ANDed.
+                              items:
+                                description: |-
+                                  A label selector requirement is a selector that contains values, a key, and an operator that
+                                  relates the key and values.
+                                properties:
+                                  key:
+                                    description: key is the label key that the selector
+                                      applies to.
+                                    type: string
+                                  operator:
+                                    description: |-
+                                      operator represents a key's relationship to a set of values.
+                                      Valid operators are In, NotIn, Exists and DoesNotExist.
+                                    type: string
+                                  values:
+                                    description: |-
+                                      values is an array of string values. If the operator is In or NotIn,
+                                      the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                      the values array must be empty. This array is replaced during a strategic
+                                      merge patch.
+                                    items:
+                                      type: string
+                                    type: array
+                                    x-kubernetes-list-type: atomic
+                                required:
+                                - key
+                                - operator
+                                type: object
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              description: |-
+                                matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                                map is equivalent to an element of matchExpressions, whose key field is "key", the
+                                operator is "In", and the values array contains only "value". The requirements are ANDed.
+                              type: object
+                          type: object
+                          x-kubernetes-map-type: atomic
+                        query:
+                          description: |-
+                            Query is PromQL that gives an instant vector or a scalar. Each series
+                            keeps its labels, so that a metric selector can pick by them.
+                          maxLength: 16384
+                          minLength: 1
+                          type: string
+                        semantics:
+                          description: |-
+                            Semantics is Total (work that replicas share), Level (a reading that does
+                            not divide, such as a latency) or PerPod (one reading for each Pod).
+                          enum:
+                          - Total
+                          - Level
+                          - PerPod
+                          type: string
+                      required:
+                      - name
+                      - query
+                      - semantics
+                      type: object
+                      x-kubernetes-validations:
+                      - message: 'podLabel and podSelector need semantics: PerPod'
+                        rule: self.semantics == 'PerPod' || !has(self.podLabel) &&
+                          !has(self.podSelector)
+                    maxItems: 32
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                    x-kubernetes-validations:
+                    - message: names must differ in more than letter case
+                      rule: self.all(a, self.exists_one(b, a.name.lowerAscii() ==
+                        b.name.lowerAscii()))
+                  parameters:
+                    additionalProperties:
+                      type: string
+                    description: |-
+                      Parameters are added to the URL of each query, such as lookback_delta, or
+                      partial_response for Thanos.
+                    maxProperties: 16
+                    type: object
+                    x-kubernetes-validations:
+                    - message: must not set query or time
+                      rule: '!(''query'' in self) && !(''time'' in self)'
+                  timeout:
+                    description: |-
+                      Timeout is how long one query may take, up to 2m. The default is the
+                      interval, and from 5s to 30s.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration above 0 and up to 2m, such as 10s
+                      rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$') && duration(self)
+                        > duration('0s') && duration(self) <= duration('2m')
+                  tls:
+                    description: TLS sets the roots to trust and the client's certificate
+                      for an https URL.
+                    properties:
+                      insecureSkipVerify:
+                        description: InsecureSkipVerify accepts any certificate from
+                          the server.
+                        type: boolean
+                      secretName:
+                        description: |-
+                          SecretName names a Secret with ca.crt, to trust in place of the system's
+                          roots, or tls.crt and tls.key, to present as a client, or all three. The
+                          Secret needs the label weir.io/source-secret: "true".
+                        maxLength: 253
+                        type: string
+                      serverName:
+                        description: |-
+                          ServerName is the name that the server's certificate must carry. The
+                          default is the host dialled.
+                        maxLength: 253
+                        type: string
+                    type: object
+                  url:
+                    description: URL is the server's address, up to but without /api/v1.
+                    maxLength: 2048
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be an http or https URL with no user, password
+                        or query, such as http://prometheus.monitoring:9090
+                      rule: self.matches('^https?://[^/?#@ ]+(/[^?# ]*)?$')
+                required:
+                - metrics
+                - url
+                type: object
+                x-kubernetes-validations:
+                - fieldPath: .tls
+                  message: needs an https url
+                  rule: '!has(self.tls) || self.url.startsWith(''https://'')'
+                - message: set at most one of bearer and basic
+                  rule: '!(has(self.bearer) && has(self.basic))'
+              sqs:
+                description: |-
+                  SQS reads a queue's depth. For a MetricSource called NAME it serves
+                  NAME_backlog, NAME_visible, NAME_in_flight and NAME_delayed.
+                properties:
+                  backlogOf:
+                    description: |-
+                      BacklogOf lists the messages that NAME_backlog counts. The default is
+                      Visible and InFlight.
+                    items:
+                      description: MessageState is where a message stands in an SQS
+                        queue.
+                      enum:
+                      - Visible
+                      - InFlight
+                      - Delayed
+                      type: string
+                    maxItems: 3
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-type: set
+                  endpoint:
+                    description: |-
+                      Endpoint is where to send requests, such as a VPC endpoint or a server
+                      that imitates SQS. The default is the region's endpoint. Weir's own
+                      identity goes only to AWS, and to an endpoint that its operator has set.
+                    maxLength: 2048
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be an http or https URL with no user, password
+                        or query
+                      rule: self.matches('^https?://[^/?#@ ]+(/[^?# ]*)?$')
+                  externalID:
+                    description: ExternalID is the external ID that the role's trust
+                      policy asks for.
+                    maxLength: 1224
+                    minLength: 2
+                    pattern: ^[A-Za-z0-9_+=,.@:/-]+$
+                    type: string
+                  queueURL:
+                    description: |-
+                      QueueURL is the queue's URL, such as
+                      https://sqs.eu-west-1.amazonaws.com/123456789012/jobs. With region set,
+                      the name of a queue in the identity's own account is enough.
+                    maxLength: 2048
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a queue's URL, such as https://sqs.eu-west-1.amazonaws.com/123456789012/jobs,
+                        or its name
+                      rule: self.matches('^(https?://[^/?#@ ]+(/[^/?# ]+)+/?|[A-Za-z0-9_-]+([.]fifo)?)$')
+                  region:
+                    description: Region is the queue's region. The default is the
+                      one in queueURL.
+                    maxLength: 63
+                    pattern: ^[a-z0-9]+(-[a-z0-9]+)*$
+                    type: string
+                  roleARN:
+                    description: |-
+                      RoleARN is a role to assume with that identity, under the session name
+                      weir-NAMESPACE. If it cannot be assumed, the source fails.
+                    maxLength: 2048
+                    pattern: ^arn:[a-z-]+:iam::[0-9]{12}:role/[!-~]+$
+                    type: string
+                  secretName:
+                    description: |-
+                      SecretName names a Secret with AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY
+                      and, for temporary keys, AWS_SESSION_TOKEN. The Secret needs the label
+                      weir.io/source-secret: "true".
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                  serviceAccountName:
+                    description: |-
+                      ServiceAccountName names a ServiceAccount whose annotation
+                      eks.amazonaws.com/role-arn gives the role to take. It needs the label
+                      weir.io/source-identity: "true", and a Role that lets Weir get it and
+                      create its tokens.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                    type: string
+                  stsEndpoint:
+                    description: |-
+                      STSEndpoint is where to assume roleARN with the keys of secretName. The
+                      default is the region's endpoint.
+                    maxLength: 2048
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be an http or https URL with no user, password
+                        or query
+                      rule: self.matches('^https?://[^/?#@ ]+(/[^?# ]*)?$')
+                required:
+                - queueURL
+                type: object
+                x-kubernetes-validations:
+                - message: set at most one of secretName and serviceAccountName
+                  rule: '!(has(self.secretName) && has(self.serviceAccountName))'
+                - fieldPath: .externalID
+                  message: needs roleARN
+                  rule: '!has(self.externalID) || has(self.roleARN)'
+                - fieldPath: .stsEndpoint
+                  message: 'needs secretName and roleARN: other identities use the
+                    STS endpoint that Weir''s operator has set'
+                  rule: '!has(self.stsEndpoint) || has(self.secretName) && has(self.roleARN)'
+            type: object
+            x-kubernetes-validations:
+            - message: set exactly one of kafka, sqs, pods and prometheus
+              rule: '[has(self.kafka), has(self.sqs), has(self.pods), has(self.prometheus)].exists_one(set,
+                set)'
+            - fieldPath: .maxAge
+              message: must be at least the interval, or every value would expire
+                before the next arrives
+              rule: '!has(self.maxAge) || duration(self.maxAge) >= duration(has(self.interval)
+                ? self.interval : has(self.kafka) ? ''1s'' : has(self.pods) ? ''2s''
+                : has(self.sqs) ? ''5s'' : ''15s'')'
+          status:
+            description: Status lists the metrics served, and says whether they have
+              values.
+            properties:
+              conditions:
+                description: Conditions has Ready, whose reason and message give the
+                  cause of a failure.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              interval:
+                description: Interval is the time between polls, after defaults.
+                type: string
+              maxAge:
+                description: MaxAge is how long a value is served, after defaults.
+                type: string
+              metrics:
+                description: Metrics lists what this source serves.
+                items:
+                  description: MetricStatus describes one served metric.
+                  properties:
+                    error:
+                      description: Error says why the metric has no whole, current
+                        value. It is empty while it has one.
+                      type: string
+                    name:
+                      description: Name is the metric's name in the metrics APIs.
+                      type: string
+                    semantics:
+                      description: |-
+                        Semantics is Total (work that replicas share), Level (a reading that does
+                        not divide) or PerPod (one reading for each Pod).
+                      enum:
+                      - Total
+                      - Level
+                      - PerPod
+                      type: string
+                  required:
+                  - name
+                  - semantics
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              observedGeneration:
+                description: ObservedGeneration is the generation of the spec that
+                  this status describes.
+                format: int64
+                type: integer
+              partitions:
+                description: |-
+                  Partitions is the number of partitions that a Kafka source reads, which
+                  is the most consumers that can work at once.
+                format: int32
+                type: integer
+              type:
+                description: Type is kafka, sqs, pods or prometheus.
+                type: string
+              warnings:
+                description: Warnings are findings that leave the metrics served but
+                  deserve a look.
+                items:
+                  description: Warning is a finding about a backend.
+                  properties:
+                    message:
+                      description: Message says what was found.
+                      type: string
+                    reason:
+                      description: Reason is the kind of finding, in CamelCase.
+                      type: string
+                  required:
+                  - message
+                  - reason
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: "weir-scaler"
+  labels:
+    app.kubernetes.io/name: weir
+    app.kubernetes.io/version: "0.1.0"
+rules:
+  - apiGroups: [weir.io]
+    resources: [autoscalers]
+    verbs: [get, list, watch]
+  - apiGroups: [weir.io]
+    resources: [autoscalers/status]
+    verbs: [patch, update]
+  - apiGroups: [apps]
+    resources: [deployments, replicasets, statefulsets]
+    verbs: [list, watch]
+  - apiGroups: [autoscaling]
+    resources: [horizontalpodautoscalers]
+    verbs: [list, watch]
+  # The replica count of any kind, as the HPA controller has, and nothing else of the object.
+  - apiGroups: ["*"]
+    resources: ["*/scale"]
+    verbs: [get, update]
+  - apiGroups: [metrics.k8s.io]
+    resources: [pods]
+    verbs: [get, list]
+  # Another adapter's metrics. In these APIs, each metric's name is a resource.
+  - apiGroups: [custom.metrics.k8s.io, external.metrics.k8s.io]
+    resources: ["*"]
+    verbs: [get, list]
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: "weir-view"
+  labels:
+    app.kubernetes.io/name: weir
+    app.kubernetes.io/version: "0.1.0"
+    rbac.authorization.k8s.io/aggregate-to-view: "true"
+rules:
+  - apiGroups: [weir.io]
+    resources: [autoscalers, autoscalers/status, metricsources, metricsources/status]
+    verbs: [get, list, watch]
+  - apiGroups: [custom.metrics.k8s.io]
+    resources: ["*"]
+    verbs: [get, list]
+  - apiGroups: [external.metrics.k8s.io]
+    resources: ["*"]
+    verbs: [get, list]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: "weir-edit"
+  labels:
+    app.kubernetes.io/name: weir
+    app.kubernetes.io/version: "0.1.0"
+    rbac.authorization.k8s.io/aggregate-to-edit: "true"
+rules:
+  - apiGroups: [weir.io]
+    resources: [autoscalers, metricsources]
+    verbs: [get, list, watch, create, update, patch, delete, deletecollection]
+---
+# Bind this to a Prometheus that may not yet read /metrics.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: "weir-monitoring"
+  labels:
+    app.kubernetes.io/name: weir
+    app.kubernetes.io/version: "0.1.0"
+rules:
+  - nonResourceURLs: [/metrics]
+    verbs: [get]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: "weir"
+  labels:
+    app.kubernetes.io/name: weir
+    app.kubernetes.io/version: "0.1.0"
+rules:
+  - apiGroups: [weir.io]
+    resources: [metricsources]
+    verbs: [get, list, watch]
+  - apiGroups: [weir.io]
+    resources: [metricsources/status]
+    verbs: [patch]
+  # Weir asks only for Secrets labelled weir.io/source-secret, which RBAC cannot express.
+  - apiGroups: [""]
+    resources: [pods, secrets]
+    verbs: [list, watch]
+  - apiGroups: ["", events.k8s.io]
+    resources: [events]
+    verbs: [create, patch]
+  # The aggregator's client CA. A RoleBinding in kube-system would give the same,
+  # but kustomize's namespace setting would move it.
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [extension-apiserver-authentication]
+    verbs: [get, list, watch]
+  # To keep caBundle current.
+  - apiGroups: [apiregistration.k8s.io]
+    resources: [apiservices]
+    resourceNames:
+      - v1beta1.external.metrics.k8s.io
+      - v1beta1.custom.metrics.k8s.io
+      - v1beta2.custom.metrics.k8s.io
+    verbs: [get, patch]
+  # To serve Object metrics by label selector.
+  - apiGroups: [""]
+    resources: [namespaces, services]
+    verbs: [list]
+  - apiGroups: [apps]
+    resources: [daemonsets, deployments, replicasets, statefulsets]
+    verbs: [list]
+  - apiGroups: [batch]
+    resources: [cronjobs, jobs]
+    verbs: [list]
+  - apiGroups: [networking.k8s.io]
+    resources: [ingresses]
+    verbs: [list]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: "weir-scaler"
+  labels:
+    app.kubernetes.io/name: weir
+    app.kubernetes.io/version: "0.1.0"
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: weir-scaler
+subjects:
+  - kind: ServiceAccount
+    name: weir
+    namespace: "weir-system"
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: "weir"
+  labels:
+    app.kubernetes.io/name: weir
+    app.kubernetes.io/version: "0.1.0"
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: weir
+subjects:
+  - kind: ServiceAccount
+    name: weir
+    namespace: "weir-system"
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: "weir-auth-delegator"
+  labels:
+    app.kubernetes.io/name: weir
+    app.kubernetes.io/version: "0.1.0"
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: system:auth-delegator
+subjects:
+  - kind: ServiceAccount
+    name: weir
+    namespace: "weir-system"
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: weir
+  namespace: "weir-system"
+  labels:
+    app.kubernetes.io/name: weir
+    app.kubernetes.io/version: "0.1.0"
+rules:
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [create]
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    resourceNames: [weir]
+    verbs: [get, update]
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [weir-tls]
+    verbs: [get, create, update, patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: weir
+  namespace: "weir-system"
+  labels:
+    app.kubernetes.io/name: weir
+    app.kubernetes.io/version: "0.1.0"
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: weir
+subjects:
+  - kind: ServiceAccount
+    name: weir
+    namespace: "weir-system"
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: weir
+  namespace: "weir-system"
+  labels:
+    app.kubernetes.io/name: weir
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  selector:
+    app.kubernetes.io/name: weir
+  ports:
+    - name: https
+      port: 443
+      targetPort: https
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: weir
+  namespace: "weir-system"
+  labels:
+    app.kubernetes.io/name: weir
+    app.kubernetes.io/version: "0.1.0"
+spec:
+  replicas: 2
+  # A new replica takes its first samples before the next old one stops.
+  minReadySeconds: 10
+  strategy:
+    rollingUpdate:
+      maxSurge: 1
+      maxUnavailable: 0
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: weir
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/name: weir
+        app.kubernetes.io/version: 0.1.0
+    spec:
+      serviceAccountName: weir
+      enableServiceLinks: false
+      securityContext:
+        runAsGroup: 65532
+        runAsNonRoot: true
+        runAsUser: 65532
+        seccompProfile:
+          type: RuntimeDefault
+      nodeSelector:
+        kubernetes.io/os: linux
+      topologySpreadConstraints:
+        - topologyKey: kubernetes.io/hostname
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          matchLabelKeys: [pod-template-hash]
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/name: weir
+        - topologyKey: topology.kubernetes.io/zone
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          matchLabelKeys: [pod-template-hash]
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/name: weir
+      containers:
+        - name: weir
+          image: "weir:0.1.0"
+          imagePullPolicy: IfNotPresent
+          args:
+            - --secure-port=10250
+            - --leader-elect=true
+            - --leader-elect-namespace=$(POD_NAMESPACE)
+            - --shutdown-delay=5s
+            - --logging-format=json
+            - --cert-secret=$(POD_NAMESPACE)/weir-tls
+            - --cert-lifetime=2160h
+            - --cert-api-services=v1beta1.external.metrics.k8s.io,v1beta1.custom.metrics.k8s.io,v1beta2.custom.metrics.k8s.io
+            - --max-sources=20000
+            - --max-sources-per-namespace=10000
+          env:
+            - name: POD_NAMESPACE
+              valueFrom:
+                fieldRef:
+                  fieldPath: metadata.namespace
+          ports:
+            - name: https
+              containerPort: 10250
+          startupProbe:
+            httpGet: {path: /livez, port: https, scheme: HTTPS}
+            periodSeconds: 2
+            timeoutSeconds: 2
+            failureThreshold: 90
+          livenessProbe:
+            httpGet: {path: /livez, port: https, scheme: HTTPS}
+            periodSeconds: 10
+            timeoutSeconds: 5
+          readinessProbe:
+            httpGet: {path: /readyz, port: https, scheme: HTTPS}
+            periodSeconds: 5
+            timeoutSeconds: 5
+          resources:
+            limits:
+              memory: 1Gi
+            requests:
+              cpu: 350m
+              memory: 192Mi
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities:
+              drop: [ALL]
+---
+apiVersion: apiregistration.k8s.io/v1
+kind: APIService
+metadata:
+  name: "v1beta1.external.metrics.k8s.io"
+  labels:
+    app.kubernetes.io/name: weir
+    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/component: external-metrics
+spec:
+  group: external.metrics.k8s.io
+  version: v1beta1
+  groupPriorityMinimum: 100
+  versionPriority: 100
+  service:
+    name: weir
+    namespace: "weir-system"
+    port: 443
+---
+apiVersion: apiregistration.k8s.io/v1
+kind: APIService
+metadata:
+  name: "v1beta1.custom.metrics.k8s.io"
+  labels:
+    app.kubernetes.io/name: weir
+    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/component: custom-metrics
+spec:
+  group: custom.metrics.k8s.io
+  version: v1beta1
+  groupPriorityMinimum: 100
+  versionPriority: 100
+  service:
+    name: weir
+    namespace: "weir-system"
+    port: 443
+---
+apiVersion: apiregistration.k8s.io/v1
+kind: APIService
+metadata:
+  name: "v1beta2.custom.metrics.k8s.io"
+  labels:
+    app.kubernetes.io/name: weir
+    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/component: custom-metrics
+spec:
+  group: custom.metrics.k8s.io
+  version: v1beta2
+  groupPriorityMinimum: 100
+  versionPriority: 200
+  service:
+    name: weir
+    namespace: "weir-system"
+    port: 443
