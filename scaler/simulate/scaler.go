@@ -1,0 +1,144 @@
+package simulate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/weir-autoscaler/weir/internal/plain"
+	"github.com/weir-autoscaler/weir/scaler/internal/decide"
+)
+
+var (
+	readyPod = &corev1.Pod{Status: corev1.PodStatus{
+		Phase: corev1.PodRunning, Conditions: []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue}},
+	}}
+	startingPod = &corev1.Pod{Status: corev1.PodStatus{Phase: corev1.PodPending}}
+)
+
+// scaler polls the source and decides, each at the cadence of the real thing.
+type scaler struct {
+	*Scenario
+	source   source
+	interval time.Duration
+	// served is the source's last poll, and picks the index in it of each of the policy's metrics.
+	served []decide.Reading
+	picks  []int
+
+	policy             *decide.Policy
+	history            decide.History
+	obs                decide.Observation
+	last               decide.Decision
+	nextPoll, nextSync time.Duration
+}
+
+func newScaler(s *Scenario) (*scaler, error) {
+	policy, err := decide.Compile(&s.Autoscaler.Spec)
+	if err != nil {
+		return nil, fmt.Errorf("in Autoscaler %s: %w", s.Autoscaler.Name, err)
+	}
+	if s.StockHPA {
+		policy = policy.Stock()
+	}
+	c := &scaler{Scenario: s, policy: policy, obs: decide.Observation{New: true}}
+	if c.source, err = newSource(s); err != nil {
+		return nil, err
+	}
+	c.interval, _ = s.Source.Spec.Timing()
+	var names []string
+	for _, suffix := range c.source.metrics() {
+		names = append(names, s.Source.Name+"_"+suffix)
+	}
+	for _, spec := range policy.Metrics() {
+		name := metricName(spec)
+		if c.picks = append(c.picks, slices.Index(names, name)); slices.Contains(c.picks, -1) {
+			return nil, fmt.Errorf("metric %q of Autoscaler %s cannot be simulated; MetricSource %s gives %s, as External or Object metrics",
+				name, s.Autoscaler.Name, s.Source.Name, strings.Join(names, ", "))
+		}
+	}
+	c.served, c.obs.Readings = make([]decide.Reading, len(names)), make([]decide.Reading, len(c.picks))
+	return c, nil
+}
+
+func metricName(spec autoscalingv2.MetricSpec) string {
+	switch spec.Type {
+	case autoscalingv2.ExternalMetricSourceType:
+		return strings.ToLower(spec.External.Metric.Name)
+	case autoscalingv2.ObjectMetricSourceType:
+		return spec.Object.Metric.Name
+	case autoscalingv2.PodsMetricSourceType:
+		return "pods/" + spec.Pods.Metric.Name
+	case autoscalingv2.ResourceMetricSourceType:
+		return string(spec.Resource.Name)
+	default:
+		return string(spec.ContainerResource.Name)
+	}
+}
+
+// decide returns the count from now on.
+func (c *scaler) decide(now time.Duration, q *queue, f *fleet) int32 {
+	clock, sampled := c.Start.Add(now), now >= c.nextPoll
+	if sampled {
+		c.poll(clock, q, f)
+		c.nextPoll += c.interval
+	}
+	recheck := !c.last.Recheck.IsZero() && !clock.Before(c.last.Recheck)
+	if now < c.nextSync && (c.StockHPA || (!sampled && !recheck)) {
+		return f.count()
+	}
+	c.nextSync = now + decide.SyncPeriod
+	c.observe(f)
+	c.last = decide.Decide(c.policy, c.obs, &c.history, clock)
+	c.obs.New, c.obs.ScaledToZero = false, c.last.ScaledToZero
+	count := min(c.last.Replicas, maxReplicas)
+	c.history.Scaled(c.policy, f.count(), count, clock)
+	return count
+}
+
+func (c *scaler) poll(clock time.Time, q *queue, f *fleet) {
+	c.source.poll(clock, q, f, c.served)
+	for i, pick := range c.picks {
+		r := c.served[pick]
+		if r.Time = clock; c.StockHPA {
+			r = decide.Reading{Value: r.Value, Semantics: r.Semantics} // all that the metrics API carries
+		}
+		c.obs.Readings[i] = r
+	}
+}
+
+func (c *scaler) observe(f *fleet) {
+	c.obs.Replicas, c.obs.StatusReplicas = f.count(), f.count()
+	if !c.policy.NeedsPods() {
+		return
+	}
+	c.obs.Pods = c.obs.Pods[:0]
+	for range f.ready {
+		c.obs.Pods = append(c.obs.Pods, readyPod)
+	}
+	for range f.starting {
+		c.obs.Pods = append(c.obs.Pods, startingPod)
+	}
+}
+
+func (c *scaler) warnings() []string {
+	var warnings []string
+	for i := range c.last.Metrics {
+		m := &c.last.Metrics[i]
+		if warning := m.Warning(); warning != "" {
+			warnings = append(warnings, warning)
+		}
+		// Handled messages count as lag until they are committed.
+		if uncommitted := c.Throughput * c.CommitInterval.Seconds(); strings.HasSuffix(m.Name(), "_lag") && m.Target() <= 2*uncommitted {
+			warnings = append(warnings, fmt.Sprintf("a replica handles %s messages between commits, so with a lag target of %s the result depends on "+
+				"when commits fall between syncs; compare other commit leads", plain.Number(uncommitted), plain.Number(m.Target())))
+		}
+	}
+	if len(c.last.Limits) > 0 && c.last.Limits[0].Reason == decide.ScalingDisabled {
+		warnings = append(warnings, "a workload that starts at zero replicas stays there unless minReplicas is 0")
+	}
+	return warnings
+}

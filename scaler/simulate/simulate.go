@@ -1,0 +1,166 @@
+// Package simulate replays arrivals through a model of a queue and its consumers, scaled by
+// Weir's own metric and decision code. docs/simulate.md describes the model.
+package simulate
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	scalerapi "github.com/weir-autoscaler/weir/scaler/api/v1alpha1"
+	sourcesapi "github.com/weir-autoscaler/weir/sources/api/v1alpha1"
+)
+
+const (
+	// tick is the model's step, and the shortest interval that a source may have.
+	tick = 100 * time.Millisecond
+	// maxLength and maxReplicas keep a run to seconds, and maxMessages keeps offsets exact.
+	maxLength   = 31 * 24 * time.Hour
+	maxReplicas = 10_000
+	maxMessages = 1e15
+	// maxDrain is how long past the last arrival the model waits for the queue to empty.
+	maxDrain = 24 * time.Hour
+	// maxPoints bounds a timeline.
+	maxPoints = 600
+)
+
+// Scenario is a policy, the traffic to try it on, and how the consumers behave.
+type Scenario struct {
+	// Source is a Kafka or SQS source, and Autoscaler scales on its metrics alone.
+	Source     *sourcesapi.MetricSource
+	Autoscaler *scalerapi.Autoscaler
+
+	Arrivals []Interval
+	// Start is the time of the first arrival. It matters only to floors.
+	Start time.Time
+
+	// Throughput is the messages a second that one replica handles.
+	Throughput float64
+	// Replicas is the count at the start. Nil means enough for the first minute.
+	Replicas *int32
+	// Startup is the time from asking for a replica until it works.
+	Startup time.Duration
+	// Rebalance is how long a Kafka group pauses when its members change.
+	Rebalance time.Duration
+	// CommitInterval is the time between a Kafka consumer's commits.
+	CommitInterval time.Duration
+	// CommitLead shifts the commits earlier. At zero they fall on the 15 s syncs where the intervals allow.
+	CommitLead time.Duration
+	// Partitions is the most Kafka consumers that can work. Zero is no limit.
+	Partitions int32
+
+	// StockHPA decides as the HorizontalPodAutoscaler does: every 15 s, with none of Weir's departures.
+	StockHPA bool
+}
+
+// Interval is a stretch of time over which messages arrive evenly.
+type Interval struct {
+	Length   time.Duration
+	Messages float64
+}
+
+// Result is the outcome of a run. A wait lasts from a message's arrival until a consumer takes it.
+type Result struct {
+	P50WaitSeconds float64 `json:"p50WaitSeconds"`
+	P99WaitSeconds float64 `json:"p99WaitSeconds"`
+	MaxWaitSeconds float64 `json:"maxWaitSeconds"`
+	// ReplicaSeconds includes replicas that are still starting.
+	ReplicaSeconds float64 `json:"replicaSeconds"`
+	// IdealReplicaSeconds is the work itself: the messages over one replica's throughput.
+	IdealReplicaSeconds float64 `json:"idealReplicaSeconds"`
+	ScaleEvents         int     `json:"scaleEvents"`
+	PeakReplicas        int32   `json:"peakReplicas"`
+	PeakBacklog         float64 `json:"peakBacklog"`
+	// FinalBacklog is what still waited when the arrivals ended. Its waits count; its cost does not.
+	FinalBacklog    float64 `json:"finalBacklog"`
+	Messages        float64 `json:"messages"`
+	DurationSeconds float64 `json:"durationSeconds"`
+	// Warnings say what to change in the policy.
+	Warnings []string `json:"warnings,omitempty"`
+	// Timeline has the run in at most 600 equal stretches.
+	Timeline []Point `json:"-"`
+}
+
+// Point is the mean arrival rate, and the highest backlog and count, in one stretch of a run.
+type Point struct {
+	At          time.Duration
+	ArrivalRate float64
+	Backlog     float64
+	Replicas    int32
+}
+
+// Run plays a scenario. The same scenario always gives the same result.
+func Run(s Scenario) (*Result, error) {
+	length, err := s.check()
+	if err != nil {
+		return nil, err
+	}
+	if s.Start.IsZero() {
+		s.Start = time.Unix(0, 0) // the zero time means "never" to the code under test
+	}
+	scaler, err := newScaler(&s)
+	if err != nil {
+		return nil, err
+	}
+	q, fleet := newQueue(s.Arrivals), newFleet(&s, s.firstCount())
+	tally := newTally(length)
+	for now := time.Duration(0); now < length || (q.backlog() > 0 && now < length+maxDrain); now += tick {
+		fleet.advance(now, q.handled)
+		count := scaler.decide(now, q, fleet)
+		changed := count != fleet.count()
+		fleet.resize(count, now)
+		arrived := q.advance(now+tick, fleet.capacity(now)*tick.Seconds())
+		if now < length {
+			tally.add(now, arrived, q.backlog(), count, changed)
+		}
+	}
+	result := tally.result(q)
+	result.IdealReplicaSeconds, result.Warnings = round(q.arrived/s.Throughput), scaler.warnings()
+	return result, nil
+}
+
+// check returns the length of the arrivals.
+func (s *Scenario) check() (time.Duration, error) {
+	switch {
+	case s.Source == nil || s.Autoscaler == nil:
+		return 0, errors.New("a scenario needs a MetricSource and an Autoscaler")
+	case !(s.Throughput >= 1e-6 && s.Throughput <= 1e9):
+		return 0, errors.New("throughput must be from 0.000001 to 1000000000 messages a second")
+	case s.Replicas != nil && (*s.Replicas < 0 || *s.Replicas > maxReplicas):
+		return 0, fmt.Errorf("replicas must be from 0 to %d", maxReplicas)
+	case s.Partitions < 0:
+		return 0, errors.New("partitions must not be negative")
+	case min(s.Startup, s.Rebalance, s.CommitInterval) < 0 || max(s.Startup, s.Rebalance, s.CommitInterval) > maxDrain:
+		return 0, errors.New("startup, rebalance and commit interval must each be from 0s to 24h")
+	case s.CommitLead < 0 || s.CommitLead > s.CommitInterval:
+		return 0, errors.New("commit lead must be from 0s to the commit interval")
+	case len(s.Arrivals) == 0:
+		return 0, errors.New("there are no arrivals")
+	}
+	var length time.Duration
+	var messages float64
+	for i, in := range s.Arrivals {
+		if in.Length <= 0 || !(in.Messages >= 0) {
+			return 0, fmt.Errorf("interval %d of the arrivals needs a length above 0 and at least 0 messages", i+1)
+		}
+		if in.Length > maxLength-length {
+			return 0, errors.New("the arrivals last longer than the limit of 31 days")
+		}
+		length, messages = length+in.Length, messages+in.Messages
+	}
+	if messages > maxMessages {
+		return 0, fmt.Errorf("the arrivals have more than the limit of %.0f messages", maxMessages)
+	}
+	return length, nil
+}
+
+func (s *Scenario) firstCount() int32 {
+	if s.Replicas != nil {
+		return *s.Replicas
+	}
+	least := int32(1)
+	if spec := s.Autoscaler.Spec; spec.MinReplicas != nil {
+		least = *spec.MinReplicas
+	}
+	return max(least, ceil(openingRate(s.Arrivals, time.Minute)/s.Throughput, min(s.Autoscaler.Spec.MaxReplicas, maxReplicas)))
+}
