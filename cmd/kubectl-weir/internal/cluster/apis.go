@@ -1,0 +1,102 @@
+package cluster
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// The groups of the metrics APIs.
+const (
+	ExternalGroup = "external.metrics.k8s.io"
+	CustomGroup   = "custom.metrics.k8s.io"
+	ResourceGroup = "metrics.k8s.io"
+)
+
+// Server says who answers on a metrics API.
+type Server string
+
+const (
+	Weir         Server = "Weir"
+	OtherAdapter Server = "OtherAdapter"
+	// Nobody means that no APIService is registered.
+	Nobody Server = "Nobody"
+	// Unavailable means that an APIService is registered, and does not answer.
+	Unavailable Server = "Unavailable"
+)
+
+// API is the state of one metrics API.
+type API struct {
+	Group   string `json:"group"`
+	Version string `json:"version"`
+	Server  Server `json:"server"`
+	// Error is why it is Unavailable.
+	Error string `json:"error,omitempty"`
+}
+
+// APIs are the two that Weir can serve.
+type APIs struct {
+	External API `json:"external"`
+	Custom   API `json:"custom"`
+}
+
+// Answers reports whether a read could work.
+func (a API) Answers() bool { return a.Server == Weir || a.Server == OtherAdapter }
+
+func (a API) String() string {
+	switch a.Server {
+	case Weir:
+		return a.Group + " is served by Weir"
+	case OtherAdapter:
+		return a.Group + " is served by another adapter"
+	case Nobody:
+		return a.Group + " has no APIService"
+	}
+	return fmt.Sprintf("%s does not answer (%s)", a.Group, a.Error)
+}
+
+// APIs finds out who serves the metrics APIs.
+func (c *Client) APIs(ctx context.Context) APIs {
+	return APIs{External: c.API(ctx, ExternalGroup, "v1beta1"), Custom: c.API(ctx, CustomGroup, "v1beta2", "v1beta1")}
+}
+
+// API asks discovery, which every user may read, and in which Weir always lists weir_info.
+func (c *Client) API(ctx context.Context, group string, versions ...string) API {
+	for _, version := range versions {
+		var list metav1.APIResourceList
+		switch err := c.getJSON(ctx, c.raw.Get().AbsPath("/apis", group, version), &list); {
+		case apierrors.IsNotFound(err):
+		case err != nil:
+			return API{group, version, Unavailable, err.Error()}
+		case slices.ContainsFunc(list.APIResources, func(r metav1.APIResource) bool { return strings.TrimPrefix(r.Name, "namespaces/") == "weir_info" }):
+			return API{Group: group, Version: version, Server: Weir}
+		default:
+			return API{Group: group, Version: version, Server: OtherAdapter}
+		}
+	}
+	return API{Group: group, Version: versions[0], Server: Nobody}
+}
+
+// Registration is an APIService, which takes rights across the cluster to read.
+type Registration struct {
+	Spec struct {
+		Service struct {
+			Namespace string `json:"namespace"`
+			Name      string `json:"name"`
+		} `json:"service"`
+	} `json:"spec"`
+	Status struct {
+		Conditions []metav1.Condition `json:"conditions"`
+	} `json:"status"`
+}
+
+// Registration gets the APIService of an API.
+func (c *Client) Registration(ctx context.Context, api API) (Registration, error) {
+	var registration Registration
+	err := c.getJSON(ctx, c.raw.Get().AbsPath("/apis/apiregistration.k8s.io/v1/apiservices", api.Version+"."+api.Group), &registration)
+	return registration, err
+}

@@ -1,0 +1,158 @@
+// Package served lists the metrics that Weir serves, with their values.
+package served
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/weir-autoscaler/weir/cmd/kubectl-weir/internal/cluster"
+	scaler "github.com/weir-autoscaler/weir/scaler/api/v1alpha1"
+	sources "github.com/weir-autoscaler/weir/sources/api/v1alpha1"
+)
+
+// Report is the output of the metrics command.
+type Report struct {
+	APIs    cluster.APIs `json:"apis"`
+	Metrics []Metric     `json:"metrics"`
+	// Warnings name the sources that list no metric.
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// Metric is one name of one source.
+type Metric struct {
+	Namespace  string            `json:"namespace"`
+	Name       string            `json:"name"`
+	Semantics  sources.Semantics `json:"semantics"`
+	Source     string            `json:"source"`
+	SourceType string            `json:"sourceType"`
+	// Reading is absent while the value is unknown.
+	*cluster.Reading
+	// ReadFrom names the Autoscaler whose status gave the value, where Weir does not serve the API.
+	ReadFrom string `json:"readFrom,omitempty"`
+	// Error is why there is no value, or why the value is not the latest.
+	Error string `json:"error,omitempty"`
+	// Path and ObjectPath are for kubectl get --raw, and absent where Weir does not serve the API.
+	Path       string `json:"path,omitempty"`
+	ObjectPath string `json:"objectPath,omitempty"`
+
+	query cluster.Query
+	// shadowed marks a name that an older source has, so that a read would give that source's value.
+	shadowed bool
+}
+
+// Gather reads the metrics of a namespace, or of all if it is "". A name picks one metric, or one source.
+func Gather(ctx context.Context, c *cluster.Client, namespace, name string) (*Report, error) {
+	all, err := c.Sources(ctx, namespace)
+	if err != nil {
+		return nil, err
+	}
+	report := &Report{APIs: c.APIs(ctx), Metrics: []Metric{}}
+	for i := range all {
+		report.add(c, &all[i], name)
+	}
+	if name != "" && len(report.Metrics) == 0 {
+		return nil, errors.New(strings.Join(append(report.Warnings, fmt.Sprintf("no metric or MetricSource called %s is served in %s; "+
+			"kubectl weir metrics lists those that are", name, cluster.Scope(namespace))), "; "))
+	}
+	cluster.Each(len(report.Metrics), func(i int) { report.Metrics[i].read(ctx, c) })
+	if slices.ContainsFunc(report.Metrics, func(m Metric) bool { return m.Path == "" }) {
+		// Without the right to list them, the values just stay unknown.
+		autoscalers, _ := c.Autoscalers(ctx, namespace)
+		report.fillFrom(autoscalers)
+	}
+	return report, nil
+}
+
+func (r *Report) add(c *cluster.Client, source *sources.MetricSource, name string) {
+	ready := cmp.Or(meta.FindStatusCondition(source.Status.Conditions, sources.ConditionReady),
+		&metav1.Condition{Message: "it has no status yet; is Weir running?"})
+	if len(source.Status.Metrics) == 0 && (name == "" || name == source.Name) {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("MetricSource %s/%s lists no metric: %s", source.Namespace, source.Name, ready.Message))
+	}
+	for _, status := range source.Status.Metrics {
+		if name != "" && name != source.Name && !strings.EqualFold(name, status.Name) {
+			continue
+		}
+		m := Metric{
+			Namespace: source.Namespace, Name: status.Name, Semantics: status.Semantics,
+			Source: source.Name, SourceType: source.Spec.Type(), Error: status.Error,
+			shadowed: ready.Reason == "NameConflict" && status.Error != "",
+			query:    cluster.Query{API: r.APIs.External, Namespace: source.Namespace, Metric: status.Name},
+		}
+		if status.Semantics == sources.PerPod {
+			m.query.API, m.query.Object, m.query.Pods = r.APIs.Custom, cluster.AllPods, podsOf(&source.Spec, status.Name)
+		}
+		if m.query.API.Server == cluster.Weir {
+			m.Path = m.query.Path()
+		}
+		if o := source.Spec.DescribedObject; o != nil && r.APIs.Custom.Server == cluster.Weir {
+			if object, err := c.ObjectPath(o.APIVersion, o.Kind, o.Name); err == nil {
+				query := cluster.Query{API: r.APIs.Custom, Namespace: source.Namespace, Metric: status.Name, Object: object}
+				if m.ObjectPath = query.Path(); m.Path == "" {
+					m.query = query
+				}
+			}
+		}
+		r.Metrics = append(r.Metrics, m)
+	}
+}
+
+// podsOf is the selector of a source's Pods, since sources may share a name over different Pods.
+func podsOf(spec *sources.MetricSourceSpec, metric string) string {
+	var selector *metav1.LabelSelector
+	if spec.Pods != nil {
+		selector = &spec.Pods.Selector
+	} else if spec.Prometheus != nil {
+		for _, m := range spec.Prometheus.Metrics {
+			if m.Name == metric {
+				selector = m.PodSelector
+			}
+		}
+	}
+	parsed, err := metav1.LabelSelectorAsSelector(cmp.Or(selector, &metav1.LabelSelector{}))
+	if err != nil {
+		return ""
+	}
+	return parsed.String()
+}
+
+func (m *Metric) read(ctx context.Context, c *cluster.Client) {
+	if m.query.API.Server != cluster.Weir || m.shadowed {
+		return
+	}
+	var err error
+	if m.Reading, err = c.Read(ctx, m.query); err != nil {
+		m.Error = err.Error()
+	}
+}
+
+// fillFrom takes the values that no API gives from the Autoscalers that read them whole.
+func (r *Report) fillFrom(autoscalers []scaler.Autoscaler) {
+	unread := map[[3]string]*Metric{}
+	for i := range r.Metrics {
+		if m := &r.Metrics[i]; m.query.API.Server != cluster.Weir {
+			unread[[3]string{m.Namespace, m.Source, strings.ToLower(m.Name)}] = m
+		}
+	}
+	for _, a := range autoscalers {
+		for i, report := range a.Status.Metrics[:min(len(a.Status.Metrics), len(a.Spec.Metrics))] {
+			m, id := unread[[3]string{a.Namespace, report.Source, strings.ToLower(report.Name)}], cluster.Identifier(a.Spec.Metrics[i])
+			value, err := strconv.ParseFloat(report.Value, 64)
+			if m == nil || id == nil || id.Selector != nil || err != nil || report.MeasuredAt == nil || report.LowerBound ||
+				(m.Semantics == sources.PerPod) != (a.Spec.Metrics[i].Pods != nil) {
+				continue
+			}
+			if m.Reading == nil || report.MeasuredAt.After(m.MeasuredAt) {
+				m.Reading, m.ReadFrom = &cluster.Reading{Value: value, MeasuredAt: report.MeasuredAt.UTC()}, a.Name
+			}
+		}
+	}
+}
