@@ -1,0 +1,169 @@
+// Package simulate is the command kubectl weir simulate.
+package simulate
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/weir-autoscaler/weir/cmd/kubectl-weir/internal/simulate/arrivals"
+	model "github.com/weir-autoscaler/weir/scaler/simulate"
+)
+
+type options struct {
+	scenario                            model.Scenario
+	table                               arrivals.Options
+	file, arrivals, start, output, plot string
+	replicas                            int32
+}
+
+// Command returns the command.
+func Command() *cobra.Command {
+	var o options
+	cmd := &cobra.Command{
+		Use:   "simulate [AUTOSCALER] -f FILE --arrivals CSV --throughput N",
+		Short: "Try a policy on recorded traffic, with no cluster",
+		Long: `Replays arrivals through a model of a queue and its consumers, scaled by Weir's own metric and
+decision code, and reports waits, cost and scale events beside the stock HPA's.
+
+FILE holds an Autoscaler and its Kafka or SQS MetricSource. Name the Autoscaler if there are several.
+CSV has a time and a number of messages on each row; they arrive evenly until the next row's time.`,
+		Example: `  kubectl weir simulate -f billing.yaml --arrivals monday.csv --throughput 60 --plot monday.svg
+  kubectl weir simulate -f billing.yaml --arrivals grafana.csv --per-second --throughput 60 -o json`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if cmd.Flags().Changed("replicas") {
+				o.scenario.Replicas = &o.replicas
+			}
+			return o.run(cmd, args)
+		},
+	}
+	f, s := cmd.Flags(), &o.scenario
+	f.StringVarP(&o.file, "filename", "f", "", "the Autoscaler and its MetricSource, or - for standard input")
+	f.StringVar(&o.arrivals, "arrivals", "", "a CSV file of times and numbers of messages, or - for standard input")
+	f.Float64Var(&s.Throughput, "throughput", 0, "the messages a second that one replica handles")
+	f.Int32Var(&o.replicas, "replicas", 0, "the count at the start (default: enough for the first minute)")
+	f.DurationVar(&s.Startup, "startup", 15*time.Second, "the time from asking for a replica until it works")
+	f.DurationVar(&s.Rebalance, "rebalance", 3*time.Second, "how long a Kafka group pauses when its members change")
+	f.DurationVar(&s.CommitInterval, "commit-interval", 5*time.Second, "the time between a Kafka consumer's commits")
+	f.DurationVar(&s.CommitLead, "commit-lead", 0, "how long before each 15 s sync the consumers commit, which matters to small lag targets")
+	f.Int32Var(&s.Partitions, "partitions", 0, "the number of Kafka partitions (default: unlimited)")
+	f.BoolVar(&s.StockHPA, "stock-hpa", false, "decide as the stock HPA does: every 15 s, with none of Weir's departures")
+	f.StringVar(&o.table.Column, "column", "", "the name of the CSV column with the messages, if there are several")
+	f.BoolVar(&o.table.PerSecond, "per-second", false, "the CSV has messages a second, as rate() gives, and not counts")
+	f.StringVar(&o.table.DateOrder, "date-order", "", "dmy or mdy, for CSV dates such as 01/02/2027")
+	f.StringVar(&o.start, "start", "", "the time of the first row, such as 2027-03-01T08:00:00Z, for floors (default: from the CSV)")
+	f.StringVarP(&o.output, "output", "o", "", "json, instead of a table")
+	f.StringVar(&o.plot, "plot", "", "also draw arrivals, backlog and replicas in this .svg file")
+	for _, name := range []string{"filename", "arrivals", "throughput"} {
+		cobra.CheckErr(cmd.MarkFlagRequired(name))
+	}
+	return cmd
+}
+
+func (o *options) check() error {
+	switch {
+	case o.output != "" && o.output != "json":
+		return fmt.Errorf("--output must be json, not %q", o.output)
+	case !slices.Contains([]string{"", "dmy", "mdy"}, o.table.DateOrder):
+		return fmt.Errorf("--date-order must be dmy or mdy, not %q", o.table.DateOrder)
+	case o.file == "-" && o.arrivals == "-":
+		return errors.New("only one of --filename and --arrivals can be standard input")
+	}
+	return checkPlotName(o.plot)
+}
+
+func (o *options) run(cmd *cobra.Command, args []string) error {
+	if err := o.check(); err != nil {
+		return err
+	}
+	s := &o.scenario
+	var err error
+	if s.Autoscaler, s.Source, err = readResources(o.file, cmd.InOrStdin(), args); err != nil {
+		return err
+	}
+	if err := o.readArrivals(cmd.InOrStdin()); err != nil {
+		return err
+	}
+	runs, err := o.play()
+	if err != nil {
+		return err
+	}
+	if o.plot != "" {
+		if err := writePlot(o.plot, runs); err != nil {
+			return fmt.Errorf("--plot: %w", err)
+		}
+	}
+	for _, warning := range runs[0].Warnings {
+		fmt.Fprintln(cmd.ErrOrStderr(), "Warning:", warning)
+	}
+	if o.output == "json" {
+		return writeJSON(cmd.OutOrStdout(), runs[0].Result)
+	}
+	return writeTable(cmd.OutOrStdout(), runs)
+}
+
+// run is a result and whose it is.
+type run struct {
+	*model.Result
+	name string
+}
+
+// play runs the scenario, then the stock HPA beside it where that will be shown.
+func (o *options) play() ([]run, error) {
+	names, scenario := []string{"Weir", "Stock HPA"}, o.scenario
+	if scenario.StockHPA {
+		names = names[1:]
+	} else if o.output == "json" && o.plot == "" {
+		names = names[:1]
+	}
+	var runs []run
+	for _, name := range names {
+		result, err := model.Run(scenario)
+		if err != nil {
+			return nil, err
+		}
+		runs, scenario.StockHPA = append(runs, run{result, name}), true
+	}
+	return runs, nil
+}
+
+func (o *options) readArrivals(input io.Reader) error {
+	name := "standard input"
+	if o.arrivals != "-" {
+		file, err := os.Open(o.arrivals)
+		if err != nil {
+			return fmt.Errorf("--arrivals: %w", err)
+		}
+		defer file.Close()
+		input, name = file, o.arrivals
+	}
+	trace, err := arrivals.Read(input, o.table)
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	for _, row := range trace.Rows {
+		o.scenario.Arrivals = append(o.scenario.Arrivals, model.Interval(row))
+	}
+	return o.setStart(trace.Start)
+}
+
+func (o *options) setStart(fromTrace time.Time) error {
+	s := &o.scenario
+	switch {
+	case o.start != "":
+		if err := s.Start.UnmarshalText([]byte(o.start)); err != nil {
+			return fmt.Errorf("--start must be a time such as 2027-03-01T08:00:00Z, not %q", o.start)
+		}
+	case fromTrace.IsZero() && len(s.Autoscaler.Spec.Floors) > 0 && !s.StockHPA:
+		return errors.New("the Autoscaler has floors, and the arrivals have no certain dates: give the time of the first row with --start")
+	default:
+		s.Start = fromTrace
+	}
+	return nil
+}

@@ -1,0 +1,48 @@
+package simulate
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/weir-autoscaler/weir/internal/plain"
+	model "github.com/weir-autoscaler/weir/scaler/simulate"
+)
+
+func writeJSON(out io.Writer, result *model.Result) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(result)
+}
+
+func writeTable(out io.Writer, runs []run) error {
+	first := runs[0]
+	fmt.Fprintf(out, "%s messages over %s: %s replica-seconds of work.\n\n",
+		plain.Number(first.Messages), time.Duration(first.DurationSeconds*float64(time.Second)), plain.Number(first.IdealReplicaSeconds))
+	seconds := func(value float64) string { return plain.Number(value) + " s" }
+	table := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)
+	for _, row := range []struct {
+		name string
+		cell func(run) string
+	}{
+		{"", func(r run) string { return strings.ToUpper(r.name) }},
+		{"Median wait", func(r run) string { return seconds(r.P50WaitSeconds) }},
+		{"p99 wait", func(r run) string { return seconds(r.P99WaitSeconds) }},
+		{"Longest wait", func(r run) string { return seconds(r.MaxWaitSeconds) }},
+		{"Replica-seconds", func(r run) string { return plain.Number(r.ReplicaSeconds) }},
+		{"Scale events", func(r run) string { return fmt.Sprint(r.ScaleEvents) }},
+		{"Peak replicas", func(r run) string { return fmt.Sprint(r.PeakReplicas) }},
+		{"Peak backlog", func(r run) string { return plain.Number(r.PeakBacklog) }},
+		{"Backlog at the end", func(r run) string { return plain.Number(r.FinalBacklog) }},
+	} {
+		cells := []string{row.name}
+		for _, r := range runs {
+			cells = append(cells, row.cell(r))
+		}
+		fmt.Fprintln(table, strings.Join(cells, "\t"))
+	}
+	return table.Flush()
+}
