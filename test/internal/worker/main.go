@@ -1,0 +1,61 @@
+// Command worker is the workload of the local cluster's Pods: a Kafka consumer, an SQS consumer or
+// an HTTP server. `worker MODE -h` lists a mode's flags.
+package main
+
+import (
+	"context"
+	"flag"
+	"log"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+)
+
+// A mode declares its flags, and returns the function that runs it once they are parsed.
+type mode func(*flag.FlagSet) func(context.Context) error
+
+var modes = map[string]mode{"kafka": consumeKafka, "sqs": consumeSQS, "http": serveHTTP}
+
+func main() {
+	if len(os.Args) < 2 || modes[os.Args[1]] == nil {
+		log.Fatal("usage: worker kafka|sqs|http [flags]")
+	}
+	flags := flag.NewFlagSet(os.Args[1], flag.ExitOnError)
+	run := modes[os.Args[1]](flags)
+	_ = flags.Parse(os.Args[2:]) // It exits on an error.
+
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, os.Interrupt)
+	err := run(ctx)
+	stop()
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+// pace holds work to a steady rate. Time lost to a busy machine is made up, time spent idle is not.
+type pace struct {
+	perSecond float64
+	due       time.Time
+}
+
+const catchUpLimit = 100 * time.Millisecond
+
+// take spends the time that n messages need.
+func (p *pace) take(ctx context.Context, n int) {
+	if time.Since(p.due) > catchUpLimit {
+		p.due = time.Now()
+	}
+	p.due = p.due.Add(time.Duration(float64(n) / p.perSecond * float64(time.Second)))
+	sleep(ctx, time.Until(p.due))
+}
+
+// batch is the number of messages in about a twentieth of a second.
+func (p *pace) batch() int { return max(1, int(p.perSecond/20)) }
+
+func sleep(ctx context.Context, duration time.Duration) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(duration):
+	}
+}
