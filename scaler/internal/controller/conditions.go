@@ -98,14 +98,3 @@ func describeHold(hold *v1alpha1.Hold) string {
 	}
 	return text
 }
-
-// troubled reports whether a condition calls for someone's attention.
-func troubled(c *condition) bool {
-	switch c.Type {
-	case autoscalingv2.AbleToScale, autoscalingv2.ScalingActive, v1alpha1.ConditionHeld:
-		return c.Status == isFalse
-	case autoscalingv2.ScalingLimited, autoscalingv2.ScaledToZero:
-		return false
-	}
-	return c.Status == isTrue
-}

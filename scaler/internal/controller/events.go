@@ -5,6 +5,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/weir-autoscaler/weir/internal/health"
 	"github.com/weir-autoscaler/weir/internal/plain"
 	"github.com/weir-autoscaler/weir/scaler/api/v1alpha1"
 )
@@ -44,9 +45,9 @@ func (c *Controller) announce(a *autoscaler, before, after []condition) {
 // troubles returns the messages of the conditions that call for attention, by the reason of their event.
 func troubles(list []condition) map[string]string {
 	found := map[string]string{}
-	for i := range list {
-		switch c := &list[i]; {
-		case !troubled(c):
+	for _, c := range list {
+		switch {
+		case !health.Troubled(c):
 		case c.Reason == "FailedUpdateScale":
 			found["FailedRescale"] = c.Message // the HPA's name for this event
 		default:

@@ -1,6 +1,10 @@
 package controller
 
-import "github.com/prometheus/client_golang/prometheus"
+import (
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/weir-autoscaler/weir/internal/health"
+)
 
 type metrics struct {
 	sampleToWrite          prometheus.Histogram
@@ -61,8 +65,8 @@ func (c *Controller) Collect(out chan<- prometheus.Metric) {
 		gauge(desiredReplicas, row.desired)
 		gauge(currentReplicas, row.current)
 		gauge(maxReplicas, row.most)
-		for i := range row.conditions {
-			if c := &row.conditions[i]; troubled(c) {
+		for _, c := range row.conditions {
+			if health.Troubled(c) {
 				gauge(troubleGauge, 1, string(c.Type), c.Reason)
 			}
 		}

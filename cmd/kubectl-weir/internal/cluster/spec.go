@@ -2,9 +2,6 @@ package cluster
 
 import (
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
-	corev1 "k8s.io/api/core/v1"
-
-	scaler "github.com/weir-autoscaler/weir/scaler/api/v1alpha1"
 )
 
 // Reference writes a target as Kind/name.
@@ -52,15 +49,4 @@ func IsUtilization(metric autoscalingv2.MetricSpec) bool {
 func IsShared(metric autoscalingv2.MetricSpec) bool {
 	target := Target(metric)
 	return metric.External != nil && target.AverageValue != nil || metric.Object != nil && target.Type == autoscalingv2.AverageValueMetricType
-}
-
-// Troubled reports whether a condition of an Autoscaler or an HPA calls for attention.
-func Troubled(c autoscalingv2.HorizontalPodAutoscalerCondition) bool {
-	switch c.Type {
-	case autoscalingv2.AbleToScale, autoscalingv2.ScalingActive, scaler.ConditionHeld:
-		return c.Status == corev1.ConditionFalse
-	case autoscalingv2.ScalingLimited, autoscalingv2.ScaledToZero:
-		return false
-	}
-	return c.Status == corev1.ConditionTrue
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/weir-autoscaler/weir/cmd/kubectl-weir/internal/cluster"
 	"github.com/weir-autoscaler/weir/cmd/kubectl-weir/internal/display"
 	"github.com/weir-autoscaler/weir/cmd/kubectl-weir/internal/explain"
+	"github.com/weir-autoscaler/weir/internal/health"
 	"github.com/weir-autoscaler/weir/internal/plain"
 	scaler "github.com/weir-autoscaler/weir/scaler/api/v1alpha1"
 )
@@ -108,7 +109,7 @@ func warnOfHold(cmd *cobra.Command, a *scaler.Autoscaler, result holdResult) {
 		remark(cmd, "warning: %s is in Observe mode, so the count will not change", a.Name)
 	}
 	for _, c := range a.Status.Conditions {
-		if c.Type == autoscalingv2.AbleToScale && cluster.Troubled(c) {
+		if c.Type == autoscalingv2.AbleToScale && health.Troubled(c) {
 			remark(cmd, "warning: the count will not change while %s", c.Message)
 		}
 	}

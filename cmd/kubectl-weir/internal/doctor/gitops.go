@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/weir-autoscaler/weir/cmd/kubectl-weir/internal/cluster"
+	"github.com/weir-autoscaler/weir/internal/health"
 	scaler "github.com/weir-autoscaler/weir/scaler/api/v1alpha1"
 )
 
@@ -39,7 +40,7 @@ func (e examination) overwriter() string {
 	}
 	manager := e.Autoscaler.Status.LastExternalScale.Manager
 	for _, c := range e.Conditions {
-		if c.Type == scaler.ConditionReplicasContested && cluster.Troubled(c) {
+		if c.Type == scaler.ConditionReplicasContested && health.Troubled(c) {
 			return cmp.Or(manager, "another client")
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/weir-autoscaler/weir/cmd/kubectl-weir/internal/cluster"
 	"github.com/weir-autoscaler/weir/cmd/kubectl-weir/internal/explain"
+	"github.com/weir-autoscaler/weir/internal/health"
 )
 
 // conditionFixes is keyed by a condition's reason. Those left out are found by another check, which knows more.
@@ -27,7 +28,7 @@ var conditionFixes = map[string]struct {
 func (e examination) status(now time.Time) {
 	for _, c := range e.Conditions {
 		// KEDA parks its HPAs like this whenever it scales to zero.
-		if known, is := conditionFixes[c.Reason]; is && cluster.Troubled(c) && (c.Reason != "ScalingDisabled" || e.scaledObject() == "") {
+		if known, is := conditionFixes[c.Reason]; is && health.Troubled(c) && (c.Reason != "ScalingDisabled" || e.scaledObject() == "") {
 			e.found(known.severity, checkStatus, c.Message, known.fix)
 		}
 	}
@@ -49,7 +50,7 @@ func (e examination) status(now time.Time) {
 // unexplained passes on a failure that the controller reports and no check has found the cause of.
 func (e examination) unexplained() {
 	for _, c := range e.Conditions {
-		if _, known := conditionFixes[c.Reason]; known || !cluster.Troubled(c) {
+		if _, known := conditionFixes[c.Reason]; known || !health.Troubled(c) {
 			continue
 		}
 		switch {

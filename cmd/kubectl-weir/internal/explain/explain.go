@@ -13,6 +13,7 @@ import (
 
 	"github.com/weir-autoscaler/weir/cmd/kubectl-weir/internal/cluster"
 	"github.com/weir-autoscaler/weir/cmd/kubectl-weir/internal/display"
+	"github.com/weir-autoscaler/weir/internal/health"
 	scaler "github.com/weir-autoscaler/weir/scaler/api/v1alpha1"
 )
 
@@ -141,7 +142,7 @@ func (r *Report) why() string {
 		return asks + cmp.Or(last.Message, last.Reason) + "."
 	}
 	for _, c := range r.Conditions {
-		if winner == nil && cluster.Troubled(c) {
+		if winner == nil && health.Troubled(c) {
 			return c.Message + "."
 		}
 	}

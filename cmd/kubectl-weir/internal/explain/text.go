@@ -9,8 +9,8 @@ import (
 
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
 
-	"github.com/weir-autoscaler/weir/cmd/kubectl-weir/internal/cluster"
 	"github.com/weir-autoscaler/weir/cmd/kubectl-weir/internal/display"
+	"github.com/weir-autoscaler/weir/internal/health"
 	scaler "github.com/weir-autoscaler/weir/scaler/api/v1alpha1"
 )
 
@@ -116,7 +116,7 @@ func (r *Report) problems() (rows []display.Row) {
 	for _, c := range r.Conditions {
 		ofMetric := c.Type == scaler.ConditionMetricsDegraded || c.Type == scaler.ConditionTargetMismatch ||
 			c.Type == autoscalingv2.ScalingActive && strings.HasSuffix(c.Reason, "Metric")
-		if cluster.Troubled(c) && !ofMetric && !said[c.Message] {
+		if health.Troubled(c) && !ofMetric && !said[c.Message] {
 			said[c.Message] = true
 			rows = append(rows, display.Cells(display.Bad, c.Reason, c.Message))
 		}

@@ -12,6 +12,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/weir-autoscaler/weir/cmd/kubectl-weir/internal/cluster"
+	"github.com/weir-autoscaler/weir/internal/health"
 	scaler "github.com/weir-autoscaler/weir/scaler/api/v1alpha1"
 )
 
@@ -79,7 +80,7 @@ func (w *Watcher) Add(autoscalers []scaler.Autoscaler, shown int, now time.Time,
 			Namespace: a.Namespace, Name: a.Name, State: a.Status.State,
 			CurrentReplicas: a.Status.CurrentReplicas, DesiredReplicas: a.Status.DesiredReplicas,
 			MinReplicas: ptr.Deref(a.Spec.MinReplicas, 1), MaxReplicas: a.Spec.MaxReplicas,
-			troubled: slices.ContainsFunc(a.Status.Conditions, cluster.Troubled), history: w.seen[a.UID],
+			troubled: slices.ContainsFunc(a.Status.Conditions, health.Troubled), history: w.seen[a.UID],
 		}
 		if r.history == nil {
 			r.history = w.past(a, now)
