@@ -11,6 +11,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 
 	"github.com/weir-autoscaler/weir/sources/api/v1alpha1"
+	"github.com/weir-autoscaler/weir/sources/internal/awsauth"
 	"github.com/weir-autoscaler/weir/sources/internal/collect"
 )
 
@@ -20,7 +21,7 @@ type AWS interface {
 }
 
 // mskHost matches the brokers of provisioned and of serverless clusters.
-var mskHost = regexp.MustCompile(`\.kafka(?:-serverless)?\.([a-z]{2,4}(?:-[a-z]+)+-\d+)\.amazonaws\.com(?:\.cn)?:\d+$`)
+var mskHost = regexp.MustCompile(`\.kafka(?:-serverless)?\.(` + awsauth.RegionPattern + `)\.amazonaws\.com(?:\.cn)?:\d+$`)
 
 var errNotMSK = collect.Fail(collect.AddressForbidden,
 	"Weir's own AWS identity signs in only to Amazon MSK's own host names: set spec.kafka.sasl.aws.secretName or serviceAccountName")
@@ -28,7 +29,7 @@ var errNotMSK = collect.Fail(collect.AddressForbidden,
 // confineToMSK guards a token signed with Weir's own identity. Whoever receives
 // one can sign in with it, so only a proven broker of Amazon MSK may.
 func (l *login) confineToMSK(spec *v1alpha1.KafkaSource) error {
-	if identity := spec.SASL.AWS; identity != nil && (identity.SecretName != "" || identity.ServiceAccountName != "") {
+	if identity := spec.SASL.AWS; identity != nil && !awsauth.IsWeirs(&identity.AWSIdentity) {
 		return nil
 	}
 	if spec.TLS == nil || *spec.TLS != (v1alpha1.TLS{}) {
