@@ -8,34 +8,11 @@ import (
 	"net"
 	"syscall"
 	"testing"
-	"testing/synctest"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 
 	"github.com/weir-autoscaler/weir/sources/api/v1alpha1"
 )
-
-func TestEveryBacksOffWhileRefused(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		throttled := Fail(Throttled, "slow down")
-		script := []error{nil, Fail(Unreachable, "down"), throttled, throttled, throttled, throttled, nil, nil}
-		ctx, cancel := context.WithCancel(t.Context())
-		defer cancel()
-		start := time.Now()
-		var polledAt []float64
-		Every(ctx, 5*time.Second, func(context.Context) Result {
-			polledAt = append(polledAt, time.Since(start).Seconds())
-			time.Sleep(time.Second)
-			return Result{Err: script[len(polledAt)-1]}
-		}, func(Result) {
-			if len(polledAt) == len(script) {
-				cancel()
-			}
-		})
-		assert.Equal(t, []float64{0, 5, 10, 20, 40, 70, 100, 105}, polledAt)
-	})
-}
 
 func TestTransportErrorsAreStableAndQuoteNoReply(t *testing.T) {
 	reset := &net.OpError{Op: "read", Source: &net.TCPAddr{Port: 40123}, Err: syscall.ECONNRESET}

@@ -1,9 +1,6 @@
 package collect
 
-import (
-	"context"
-	"time"
-)
+import "time"
 
 const maxBackoff = 30 * time.Second
 
@@ -23,29 +20,4 @@ func Delay(interval time.Duration, refusals int) time.Duration {
 func Refused(err error) bool {
 	reason := ReasonOf(err)
 	return reason == Throttled || reason == Unauthorized
-}
-
-// Every polls now and after each interval, until ctx ends.
-func Every(ctx context.Context, interval time.Duration, poll func(context.Context) Result, publish func(Result)) {
-	refusals := 0
-	for {
-		started := time.Now()
-		pollCtx, cancel := context.WithTimeout(ctx, Timeout(interval))
-		result := poll(pollCtx)
-		cancel()
-		if ctx.Err() != nil {
-			return
-		}
-		result.Took = time.Since(started)
-		publish(result)
-
-		if refusals++; !Refused(result.Err) {
-			refusals = 0
-		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(Delay(interval, refusals) - time.Since(started)):
-		}
-	}
 }

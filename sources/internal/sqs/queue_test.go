@@ -74,3 +74,26 @@ func TestAThrottledQueueIsAskedLessOften(t *testing.T) {
 		assert.Equal(t, 60, q.callsIn(time.Minute))
 	})
 }
+
+func TestOnlyRefusalsDelayTheNextPoll(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		throttled := collect.Fail(collect.Throttled, "slow down")
+		script := []error{nil, collect.Fail(collect.Unreachable, "down"), throttled, throttled, throttled, throttled, nil, nil}
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		start := time.Now()
+		var polledAt []float64
+		q := newQueue(func(context.Context) (depth, error) {
+			polledAt = append(polledAt, time.Since(start).Seconds())
+			time.Sleep(time.Second)
+			return depth{}, script[len(polledAt)-1]
+		})
+		q.subscribe(ctx, 5*time.Second, func(reading) {
+			if len(polledAt) == len(script) {
+				cancel()
+			}
+		})
+		q.run(ctx)
+		assert.Equal(t, []float64{0, 5, 10, 20, 40, 70, 100, 105}, polledAt)
+	})
+}
