@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"strings"
+	"sync"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
@@ -24,6 +25,8 @@ type Collector struct {
 	identities *awsauth.Identities
 	clients    shared.Values[clientKey, *sqs.Client]
 	queues     shared.Values[queueKey, *queue]
+	// ownEndpoint is the one in Weir's environment, if any. The SDK tells it only through a client.
+	ownEndpoint func() string
 }
 
 type clientKey struct {
@@ -38,7 +41,9 @@ type queueKey struct {
 
 // New returns the collector of sqs sources.
 func New(guard netguard.Guard, identities *awsauth.Identities) *Collector {
-	return &Collector{guard: guard, identities: identities}
+	return &Collector{guard: guard, identities: identities, ownEndpoint: sync.OnceValue(func() string {
+		return aws.ToString(sqs.NewFromConfig(identities.Config("", nil, nil)).Options().BaseEndpoint)
+	})}
 }
 
 // Plan implements collect.Collector.
@@ -61,8 +66,7 @@ func (c *Collector) Start(ctx context.Context, source collect.Source, publish fu
 	if err != nil {
 		return err
 	}
-	operators := aws.ToString(sqs.NewFromConfig(c.identities.Config(region, nil, nil)).Options().BaseEndpoint)
-	if err := checkEndpoint(spec, operators); err != nil {
+	if err := checkEndpoint(spec, c.ownEndpoint()); err != nil {
 		return err
 	}
 
